@@ -1,0 +1,228 @@
+//! A streaming token reader that knows its line and column.
+
+use std::io::{self, Read};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::{ReadError, SyntaxError, quote};
+
+/// Small enough to stay in the second-level cache between the read and the scan.
+const BUFFER_BYTES: usize = 128 * 1024;
+/// Far more than any valid count needs, so that an overflow is reported as one.
+const LONGEST_NUMBER: usize = 64;
+/// The end-of-file mark of old Windows tools.
+const CTRL_Z: char = '\x1a';
+
+/// How much of a buffer a fast path has dealt with: whole cases, ending with a line feed.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Scanned {
+    pub bytes: usize,
+    pub lines: u64,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Place {
+    line: u64,
+    column: u64,
+}
+
+pub(crate) struct Reader<'a> {
+    source: Box<dyn Read + 'a>,
+    buffer: Vec<u8>,
+    /// `buffer[start..end]` is read but not yet consumed.
+    start: usize,
+    end: usize,
+    exhausted: bool,
+    place: Place,
+    after_carriage_return: bool,
+    token: String,
+    token_place: Place,
+    /// The case that errors are reported in.
+    pub case: Option<u64>,
+}
+
+impl<'a> Reader<'a> {
+    /// Reads UTF-8, or UTF-16 that starts with a byte order mark.
+    pub fn new(source: impl Read + 'a) -> Self {
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        decoder.utf8_passthru(true).strip_bom(true);
+        let place = Place { line: 1, column: 1 };
+        Self {
+            source: Box::new(decoder.build(source)),
+            buffer: vec![0; BUFFER_BYTES],
+            start: 0,
+            end: 0,
+            exhausted: false,
+            place,
+            after_carriage_return: false,
+            token: String::new(),
+            token_place: place,
+            case: None,
+        }
+    }
+
+    /// The next token. One of more than `limit` characters is refused without being read whole.
+    pub fn token(&mut self, limit: usize, expected: &str) -> Result<&str, ReadError> {
+        self.read_token(limit)?;
+        if self.token.is_empty() {
+            return Err(self.error(0, "the end of the input", expected));
+        }
+        if self.token.len() > limit && self.token.chars().count() > limit {
+            let found = format!("{} (more than {limit} characters)", quote(&self.token));
+            return Err(self.error(0, found, expected));
+        }
+        Ok(&self.token)
+    }
+
+    /// The next token, as a decimal number up to `most`.
+    pub fn number(&mut self, most: u64, expected: &str) -> Result<u64, ReadError> {
+        let token = self.token(LONGEST_NUMBER, expected)?;
+        let is_decimal = token.bytes().all(|byte| byte.is_ascii_digit());
+        match token.parse() {
+            Ok(number) if is_decimal && number <= most => Ok(number),
+            _ if is_decimal => Err(self.unexpected(format!("{expected}, at most {most}"))),
+            _ => Err(self.unexpected(expected)),
+        }
+    }
+
+    /// Succeeds if no token is left.
+    pub fn finish(&mut self, expected: &str) -> Result<(), ReadError> {
+        self.read_token(LONGEST_NUMBER)?;
+        if self.token.is_empty() { Ok(()) } else { Err(self.unexpected(expected)) }
+    }
+
+    /// An error `offset` characters into the last token.
+    pub fn error(
+        &self,
+        offset: usize,
+        found: impl Into<String>,
+        expected: impl Into<String>,
+    ) -> ReadError {
+        ReadError::Syntax(SyntaxError {
+            line: self.token_place.line,
+            column: self.token_place.column + offset as u64,
+            case: self.case,
+            found: found.into(),
+            expected: expected.into(),
+        })
+    }
+
+    /// An error that quotes the last token.
+    pub fn unexpected(&self, expected: impl Into<String>) -> ReadError {
+        self.error(0, quote(&self.token), expected)
+    }
+
+    /// Offers what is already in memory to a fast path, and skips what that has dealt with.
+    pub fn scan(&mut self, fast_path: impl FnOnce(&[u8]) -> Scanned) {
+        while let Some(&byte) = self.buffered().first().filter(|byte| byte.is_ascii_whitespace()) {
+            self.advance(byte.into(), 1);
+        }
+        let scanned = fast_path(self.buffered());
+        if scanned.bytes > 0 {
+            self.start += scanned.bytes;
+            self.place = Place { line: self.place.line + scanned.lines, column: 1 };
+            self.after_carriage_return = false;
+        }
+    }
+
+    /// Whether the next token may have to be waited for.
+    pub fn is_drained(&self) -> bool {
+        self.buffered().iter().all(u8::is_ascii_whitespace)
+    }
+
+    fn buffered(&self) -> &[u8] {
+        &self.buffer[self.start..self.end]
+    }
+
+    /// Leaves at most `limit + 1` characters in `token`, and none at the end of the input.
+    fn read_token(&mut self, limit: usize) -> Result<(), ReadError> {
+        self.token.clear();
+        self.skip_separators()?;
+        self.token_place = self.place;
+        let mut room = limit + 1;
+        while room > 0 {
+            let bytes = &self.buffer[self.start..self.end];
+            let plain = bytes.iter().take(room).take_while(|byte| byte.is_ascii_graphic()).count();
+            if plain > 0 {
+                self.token.extend(bytes[..plain].iter().copied().map(char::from));
+                self.start += plain;
+                self.place.column += plain as u64;
+                self.after_carriage_return = false;
+                room -= plain;
+                continue;
+            }
+            match self.peek()? {
+                Some((character, width)) if !is_separator(character) => {
+                    self.token.push(character);
+                    self.advance(character, width);
+                    room -= 1;
+                }
+                _ => break,
+            }
+        }
+        Ok(())
+    }
+
+    fn skip_separators(&mut self) -> Result<(), ReadError> {
+        let mut end_mark = None;
+        while let Some((character, width)) = self.peek()? {
+            if !is_separator(character) {
+                let Some(place) = end_mark else { break };
+                self.token_place = place;
+                return Err(self.error(0, "a Ctrl-Z with text after it", "Ctrl-Z only at the end"));
+            }
+            if character == CTRL_Z {
+                end_mark.get_or_insert(self.place);
+            }
+            self.advance(character, width);
+        }
+        Ok(())
+    }
+
+    /// The next character and its width in bytes. A byte that is not UTF-8 is taken as Latin-1,
+    /// which is how older editors save a no-break space.
+    fn peek(&mut self) -> io::Result<Option<(char, usize)>> {
+        self.fill(1)?;
+        let Some(&first) = self.buffered().first() else { return Ok(None) };
+        if first.is_ascii() {
+            return Ok(Some((first.into(), 1)));
+        }
+        let width = first.leading_ones() as usize;
+        self.fill(width)?;
+        let decoded = self.buffered().get(..width).and_then(|bytes| str::from_utf8(bytes).ok());
+        Ok(Some(match decoded.and_then(|text| text.chars().next()) {
+            Some(character) => (character, width),
+            None => (first.into(), 1),
+        }))
+    }
+
+    fn advance(&mut self, character: char, width: usize) {
+        self.start += width;
+        match character {
+            '\n' if self.after_carriage_return => {}
+            '\n' | '\r' => self.place = Place { line: self.place.line + 1, column: 1 },
+            _ => self.place.column += 1,
+        }
+        self.after_carriage_return = character == '\r';
+    }
+
+    /// Reads until `wanted` bytes are buffered or the source ends.
+    fn fill(&mut self, wanted: usize) -> io::Result<()> {
+        while self.buffered().len() < wanted && !self.exhausted {
+            self.buffer.copy_within(self.start..self.end, 0);
+            (self.start, self.end) = (0, self.end - self.start);
+            match self.source.read(&mut self.buffer[self.end..]) {
+                Ok(0) => self.exhausted = true,
+                Ok(count) => self.end += count,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// White space, with the zero-width kinds that come along when text is copied from a web page.
+fn is_separator(character: char) -> bool {
+    character.is_whitespace() || matches!(character, CTRL_Z | '\u{200b}' | '\u{feff}')
+}
