@@ -3,4 +3,10 @@
 pub mod cannon;
 pub mod chess;
 pub mod contest;
+mod harness;
 mod text;
+
+pub use harness::{
+    Choices, Counterexample, Fault, Integer, Minimality, Problem, Report, Settings, Verdict,
+    arbitrary, strategy,
+};

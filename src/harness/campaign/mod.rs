@@ -1,0 +1,174 @@
+//! A campaign from start to end: replay, search, shrink, run again, save, report.
+
+mod schedule;
+mod search;
+mod settings;
+
+use std::time::Instant;
+
+use schedule::Schedule;
+pub(crate) use search::{Chunk, End, Search, Slot, random_case};
+use search::{Listed, Searched};
+pub use settings::Settings;
+pub(crate) use settings::{Engine, Interrupt, Progress};
+
+use super::report::count_of;
+use super::subject::Finding;
+use super::{
+    Counterexample, Failure, Fault, Purpose, Report, Subject, Tally, Verdict, saved, shrink,
+};
+
+/// How often the final input is run again to see whether its failure repeats.
+const RERUNS: usize = 3;
+
+/// Checks the saved counterexamples, then new cases.
+pub(crate) fn run<S: Subject>(subject: &S, settings: &Settings) -> Report {
+    run_from(subject, settings, Vec::new())
+}
+
+/// As [`run`], after checking `given`.
+pub(crate) fn run_from<S: Subject>(
+    subject: &S,
+    settings: &Settings,
+    given: Vec<S::Case>,
+) -> Report {
+    let started = Instant::now();
+    let mut report = Report::new(subject, settings.seed);
+    let searched = search(subject, settings, given, &mut report);
+    report.count(&searched.tally);
+    match searched.listed {
+        _ if settings.shard.1 > 1 => {}
+        Some(Listed::UpTo(size)) => report.exhaustive_up_to = Some(size),
+        Some(Listed::Everything) => report.exhaustive = true,
+        None => {}
+    }
+    match searched.end {
+        End::Finished | End::Stopped => report.fault = nothing_compared(&searched.tally),
+        End::Faulted(fault) => report.fault = Some(fault),
+        End::Failed(finding) => conclude(subject, settings, *finding, &mut report),
+    }
+    report.warnings.extend(subject.warnings());
+    report.interrupted = settings.interrupt.is_raised();
+    report.elapsed = started.elapsed();
+    report
+}
+
+fn search<S: Subject>(
+    subject: &S,
+    settings: &Settings,
+    given: Vec<S::Case>,
+    report: &mut Report,
+) -> Searched<S::Case> {
+    let known = |slots| Ok(Chunk { slots, completes: None });
+    let search = Search { subject, settings, deadline: None, focus: None };
+
+    let has_given = !given.is_empty();
+    let given = given.into_iter().map(|case| Slot::Made(case, None)).collect();
+    let mut searched = search.run(std::iter::once(known(given)));
+    if !matches!(searched.end, End::Finished) {
+        return searched;
+    }
+    if has_given {
+        report.warnings.push("the given file does not fail, so the search went on".to_owned());
+    }
+
+    let files = settings.folder.iter().flat_map(|folder| saved::load(subject, folder));
+    let mut chunks = Vec::new();
+    for file in files {
+        match file {
+            Ok(slots) => chunks.push(known(slots)),
+            Err(warning) => report.warnings.push(warning),
+        }
+    }
+    report.replayed = chunks.len() as u64;
+    let mut tally = searched.tally;
+    searched = search.run(chunks.into_iter());
+    if matches!(searched.end, End::Finished) {
+        tally.add(&searched.tally);
+        let deadline = settings.time.and_then(|time| Instant::now().checked_add(time));
+        searched = Search { deadline, ..search }.run(Schedule::new(subject, settings));
+    }
+    searched.tally.add(&tally);
+    searched
+}
+
+fn nothing_compared(tally: &Tally) -> Option<Fault> {
+    (tally.cases == tally.skipped).then(|| match tally.cases {
+        0 => Fault::new("nothing was compared: no case was run"),
+        cases => Fault::new(format!(
+            "nothing was compared: the reference could not afford any of {}",
+            count_of(cases, "case")
+        )),
+    })
+}
+
+/// Shrinks a finding, runs the result again, saves it, and enters it in `report`.
+pub(super) fn conclude<S: Subject>(
+    subject: &S,
+    settings: &Settings,
+    finding: Finding<S::Case>,
+    report: &mut Report,
+) {
+    let shrunk_from = extent(subject, &finding);
+    let shrunk = shrink::shrink(subject, settings, finding);
+    report.warnings.extend(shrunk.warnings);
+    let finding = shrunk.finding;
+    let mut counterexample = Counterexample {
+        minimality: shrunk.minimality,
+        candidates: shrunk.candidates,
+        enumerated: shrunk.enumerated,
+        deterministic: repeats(subject, settings, &finding),
+        shrunk: Some((shrunk_from, extent(subject, &finding))),
+        ..Counterexample::new(subject, &finding.cases, finding.failure.clone())
+    };
+    if let Some(folder) = &settings.folder {
+        match saved::save(subject, folder, &finding) {
+            Ok(path) => counterexample.saved = Some(path),
+            Err(error) => {
+                report.warnings.push(format!("cannot save in {}: {error}", folder.display()));
+            }
+        }
+    }
+    report.counterexample = Some(counterexample);
+}
+
+/// Whether the same input fails in the same way again, or `None` if that was not found out.
+fn repeats<S: Subject>(
+    subject: &S,
+    settings: &Settings,
+    finding: &Finding<S::Case>,
+) -> Option<bool> {
+    let started = Instant::now();
+    let first = &finding.failure;
+    for _ in 0..RERUNS {
+        let again =
+            subject.check(&finding.cases, Purpose::Repeat(first), &mut Tally::default()).ok()?;
+        // Other verdicts cut the output off at no fixed point.
+        let is_same = |again: Failure| {
+            again.is_like(first)
+                && (first.verdict != Verdict::WrongAnswer || again.actual == first.actual)
+        };
+        if !again.is_some_and(is_same) {
+            return Some(false);
+        }
+        if started.elapsed() > settings.shrink_time / 100 {
+            break;
+        }
+    }
+    Some(true)
+}
+
+/// How large a failing run is, such as `3 cases, 17 pieces`.
+fn extent<S: Subject>(subject: &S, finding: &Finding<S::Case>) -> String {
+    let size = match subject.unit() {
+        Some(unit) => {
+            let size: usize = finding.cases.iter().map(|case| subject.measure(case)).sum();
+            count_of(size as u64, unit)
+        }
+        None => count_of(finding.tapes.iter().flatten().flatten().count() as u64, "choice"),
+    };
+    match finding.cases.len() {
+        1 => size,
+        cases => format!("{size} in {cases} cases"),
+    }
+}

@@ -1,0 +1,151 @@
+//! How long a campaign runs, and on what.
+
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+/// How [`Problem::run`](crate::Problem::run) searches.
+///
+/// By default it checks 1,000 cases from seed 0 on every core, and saves nothing. Small inputs in
+/// order alternate with random ones, for as long as listing them is affordable.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// let overnight = crosscheck::Settings::default().seed(7).time(Duration::from_secs(8 * 3600));
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Settings {
+    pub(crate) seed: u64,
+    pub(crate) cases: Option<u64>,
+    pub(crate) time: Option<Duration>,
+    pub(crate) jobs: usize,
+    pub(crate) engine: Engine,
+    /// The index counted from 0, and the count.
+    pub(crate) shard: (u64, u64),
+    pub(crate) shrink_time: Duration,
+    pub(crate) folder: Option<PathBuf>,
+    pub(crate) interrupt: Interrupt,
+    pub(crate) watch: Arc<dyn Fn(Progress) + Send + Sync>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Engine {
+    Mixed,
+    Random,
+    Exhaustive(usize),
+}
+
+/// How far a campaign has come.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Progress {
+    Searching { cases: u64 },
+    Shrinking { candidates: u64 },
+}
+
+/// Asks a campaign to stop and report what it has.
+#[derive(Debug, Default, Clone)]
+pub(crate) struct Interrupt(Arc<AtomicBool>);
+
+impl Interrupt {
+    pub fn raise(&self) {
+        self.0.store(true, Ordering::SeqCst);
+    }
+
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Ordering::SeqCst)
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            seed: 0,
+            cases: None,
+            time: None,
+            jobs: std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
+            engine: Engine::Mixed,
+            shard: (0, 1),
+            shrink_time: Duration::from_secs(30),
+            folder: None,
+            interrupt: Interrupt::default(),
+            watch: Arc::new(drop),
+        }
+    }
+}
+
+impl Settings {
+    /// Seeds the random cases. One seed and case count give the same run on any number of threads.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Stops after this many cases, saved ones aside.
+    pub fn cases(self, cases: u64) -> Self {
+        Self { cases: Some(cases), ..self }
+    }
+
+    /// Stops searching after this long. Unless [`cases`](Self::cases) is set too, any number run.
+    pub fn time(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// Uses this many threads, and at least one.
+    pub fn jobs(self, jobs: usize) -> Self {
+        Self { jobs: jobs.max(1), ..self }
+    }
+
+    /// Checks only random cases.
+    pub fn random(self) -> Self {
+        Self { engine: Engine::Random, ..self }
+    }
+
+    /// Checks every input of up to `size` list items and nodes, smallest first, and no others.
+    ///
+    /// Each sequence of choices runs once, which is each input once unless the generator has two
+    /// ways to make it.
+    pub fn exhaustive(self, size: usize) -> Self {
+        Self { engine: Engine::Exhaustive(size), ..self }
+    }
+
+    /// Checks only part `index` of `count` equal parts of the run, counted from 1.
+    ///
+    /// # Panics
+    ///
+    /// Unless `index` is in `1..=count`.
+    pub fn shard(self, index: u64, count: u64) -> Self {
+        assert!((1..=count).contains(&index), "there is no shard {index} of {count}");
+        Self { shard: (index - 1, count), ..self }
+    }
+
+    /// Shrinks for at most this long, 30 seconds by default. Trying every simpler input begins
+    /// only if it looks like taking under a tenth of that.
+    pub fn shrink_time(self, shrink_time: Duration) -> Self {
+        Self { shrink_time, ..self }
+    }
+
+    /// Saves a counterexample in `folder`, and first replays those that are there.
+    pub fn save_in(self, folder: impl Into<PathBuf>) -> Self {
+        Self { folder: Some(folder.into()), ..self }
+    }
+
+    pub(crate) fn case_limit(&self) -> u64 {
+        let has_other_end = self.time.is_some() || matches!(self.engine, Engine::Exhaustive(_));
+        self.cases.unwrap_or(if has_other_end { u64::MAX } else { 1_000 })
+    }
+}
+
+impl fmt::Debug for Settings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Settings")
+            .field("seed", &self.seed)
+            .field("cases", &self.cases)
+            .field("time", &self.time)
+            .field("engine", &self.engine)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,208 @@
+//! The draws that a generator can make.
+
+use std::ops::{Bound, RangeBounds, RangeInclusive};
+
+use super::{Choices, List, Swarm, Unmade, stop};
+
+/// How many items a list may have beyond its minimum, if its range has no end.
+const OPEN_ENDED_ITEMS: i128 = 100;
+
+/// A primitive integer of up to 64 bits, which [`Choices::int`] can draw.
+pub trait Integer: Copy + sealed::Widen {}
+
+mod sealed {
+    pub trait Widen {
+        const LIMITS: (i128, i128);
+        fn widen(self) -> i128;
+        fn narrow(value: i128) -> Self;
+    }
+}
+
+macro_rules! integers {
+    ($($name:ty),*) => {$(
+        impl Integer for $name {}
+        impl sealed::Widen for $name {
+            const LIMITS: (i128, i128) = (<$name>::MIN as i128, <$name>::MAX as i128);
+            fn widen(self) -> i128 {
+                self as i128
+            }
+            fn narrow(value: i128) -> Self {
+                value as Self
+            }
+        }
+    )*};
+}
+integers!(i8, i16, i32, i64, isize, u8, u16, u32, u64, usize);
+
+fn inclusive<T: Integer>(range: &impl RangeBounds<T>) -> (i128, i128) {
+    let end = |bound: Bound<&T>, inwards: i128, limit: i128| match bound {
+        Bound::Included(value) => value.widen(),
+        Bound::Excluded(value) => value.widen() + inwards,
+        Bound::Unbounded => limit,
+    };
+    (end(range.start_bound(), 1, T::LIMITS.0), end(range.end_bound(), -1, T::LIMITS.1))
+}
+
+impl Choices<'_> {
+    /// An integer in `range`. It shrinks towards zero, in the order 0, 1, -1, 2, -2.
+    ///
+    /// Random runs favour small values, the bounds, powers of two and repeats.
+    ///
+    /// # Panics
+    ///
+    /// If `range` is empty.
+    #[track_caller]
+    pub fn int<T: Integer>(&mut self, range: impl RangeBounds<T>) -> T {
+        let (low, high) = inclusive(&range);
+        T::narrow(self.draw(low, high, Swarm::value))
+    }
+
+    /// A truth value. It shrinks to `false`.
+    #[track_caller]
+    pub fn bool(&mut self) -> bool {
+        self.int(0..=1) == 1
+    }
+
+    /// One of `options`. It shrinks towards the first.
+    ///
+    /// # Panics
+    ///
+    /// If there are none.
+    #[track_caller]
+    pub fn pick<T: Clone>(&mut self, options: &[T]) -> T {
+        options[self.int(0..options.len())].clone()
+    }
+
+    /// A finite number in `range`. It shrinks towards whole numbers, and towards zero.
+    ///
+    /// # Panics
+    ///
+    /// If `range` is empty, or either end is not finite.
+    #[track_caller]
+    pub fn float(&mut self, range: RangeInclusive<f64>) -> f64 {
+        const STEPS: i64 = 1 << 52;
+        let (low, high) = range.into_inner();
+        assert!(
+            low.is_finite() && high.is_finite() && low <= high,
+            "cannot choose from {low}..={high}"
+        );
+        let origin = 0f64.clamp(low, high);
+        let has_whole_numbers = high - low >= 2.0 && low.abs().max(high.abs()) <= STEPS as f64;
+        let value = if has_whole_numbers {
+            let whole = self.int(low.floor() as i64..=high.floor() as i64);
+            whole as f64 + self.int(0..STEPS) as f64 / STEPS as f64
+        } else {
+            let reach = |end: f64| if end == origin { 0 } else { STEPS };
+            let share = self.int(-reach(low)..=reach(high)) as f64 / STEPS as f64;
+            origin + share.abs() * (if share < 0.0 { low } else { high } - origin)
+        };
+        value.clamp(low, high)
+    }
+
+    /// A list whose length is in `lengths`. It shrinks by losing, simplifying and sorting items.
+    ///
+    /// Each item adds one to the input's size. A range with no end allows 100 items more than its
+    /// start.
+    ///
+    /// # Panics
+    ///
+    /// If `lengths` is empty.
+    #[track_caller]
+    pub fn vec<T>(
+        &mut self,
+        lengths: impl RangeBounds<usize>,
+        mut item: impl FnMut(&mut Self) -> T,
+    ) -> Vec<T> {
+        self.counted_vec(lengths, |choices, _| item(choices))
+    }
+
+    /// As [`vec`](Self::vec), and tells each item how many come after it.
+    #[track_caller]
+    pub(crate) fn counted_vec<T>(
+        &mut self,
+        lengths: impl RangeBounds<usize>,
+        mut item: impl FnMut(&mut Self, usize) -> T,
+    ) -> Vec<T> {
+        let (low, mut high) = inclusive(&lengths);
+        if lengths.end_bound() == Bound::Unbounded {
+            high = low + OPEN_ENDED_ITEMS;
+        }
+        let size = self.record.size;
+        let room = (self.bound.size - size) as i128;
+        if low <= high && room < high {
+            if room < low {
+                self.leave_bounds();
+            }
+            (high, self.hit_bound) = (room, true);
+        }
+        let count = self.record.choices.len();
+        let len = self.draw(low, high, |swarm, bounds| swarm.length(bounds, size)) as usize;
+        assert!(len <= super::MOST_DRAWS, "a list may have at most {} items", super::MOST_DRAWS);
+        self.add_size(len);
+
+        let list = self.record.lists.len();
+        self.record.lists.push(List { count: Some(count), len, columns: Vec::new() });
+        self.enclosed += 1;
+        let (items, spans) = (0..len)
+            .rev()
+            .map(|later| {
+                let start = self.record.choices.len();
+                (item(self, later), start..self.record.choices.len())
+            })
+            .unzip();
+        self.enclosed -= 1;
+        self.record.lists[list].columns.push(spans);
+        items
+    }
+
+    /// One node of a recursive structure. It shrinks by being replaced with a node inside it.
+    ///
+    /// Each node adds one to the input's size. Let the node's first draw choose its kind, with a
+    /// leaf as the simplest: when the structure is deep enough, that draw is made for you.
+    ///
+    /// ```
+    /// # use crosscheck::Choices;
+    /// enum Tree {
+    ///     Leaf(u8),
+    ///     Fork(Box<Tree>, Box<Tree>),
+    /// }
+    ///
+    /// fn tree(choices: &mut Choices) -> Tree {
+    ///     choices.node(|choices| match choices.bool() {
+    ///         false => Tree::Leaf(choices.int(..)),
+    ///         true => Tree::Fork(tree(choices).into(), tree(choices).into()),
+    ///     })
+    /// }
+    /// ```
+    pub fn node<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
+        self.add_size(1);
+        let (node, start) = (self.record.nodes.len(), self.record.choices.len());
+        self.record.nodes.push(start..start);
+        let winds_up = self.is_too_deep();
+        if winds_up {
+            self.forced = vec![0];
+        }
+        (self.enclosed, self.depth) = (self.enclosed + 1, self.depth + 1);
+        let built = build(self);
+        (self.enclosed, self.depth) = (self.enclosed - 1, self.depth - 1);
+        if winds_up {
+            self.forced.clear();
+        }
+        self.record.nodes[node].end = self.record.choices.len();
+        built
+    }
+
+    /// Gives up on this input, which then counts neither for nor against the code under test.
+    ///
+    /// Building valid inputs is better than rejecting invalid ones. A run in which the generator
+    /// rejects everything fails.
+    pub fn reject(&mut self) -> ! {
+        stop(Unmade::Rejected)
+    }
+
+    /// A number in `0..count` with no bias, for the plans of [`aim`](Self::aim).
+    #[track_caller]
+    pub(crate) fn uniform(&mut self, count: usize) -> usize {
+        self.draw(0, count as i128 - 1, Swarm::uniform) as usize
+    }
+}

@@ -1,0 +1,22 @@
+//! The part that knows no game, process or terminal.
+//!
+//! A [`Subject`] makes cases out of [`Choices`] and checks them. One [`campaign`] loop searches
+//! any subject, one shrinker reduces what it finds, and one [`Report`] tells the result.
+//! [`Problem`] is the subject for Rust functions.
+
+pub(crate) mod campaign;
+mod choices;
+mod problem;
+pub(crate) mod report;
+pub(crate) mod saved;
+mod shrink;
+mod subject;
+
+pub use campaign::Settings;
+pub(crate) use campaign::{Interrupt, Progress};
+pub(crate) use choices::{Choice, List, Plan, Record, Unmade};
+pub use choices::{Choices, Integer};
+pub(crate) use problem::Presentation;
+pub use problem::{Problem, arbitrary, strategy};
+pub use report::{Counterexample, Fault, Minimality, Report, Verdict};
+pub(crate) use subject::{Failure, Pace, Purpose, Subject, Tally};

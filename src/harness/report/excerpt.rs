@@ -1,0 +1,125 @@
+//! Other people's text, made safe and short enough for a terminal.
+
+const INDENT: &str = "    ";
+const MOST_LINES: usize = 70;
+const MOST_COLUMNS: usize = 300;
+/// How much is shown on either side of a difference.
+const NEARBY_LINES: usize = 4;
+const NEARBY_COLUMNS: usize = 36;
+
+/// `1 case`, `1,234 cases`.
+pub(crate) fn count_of(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", with_commas(count), if count == 1 { "" } else { "s" })
+}
+
+pub(super) fn with_commas(count: u64) -> String {
+    match count {
+        ..1000 => count.to_string(),
+        _ => format!("{},{:03}", with_commas(count / 1000), count % 1000),
+    }
+}
+
+/// `text` with an escape for each character that could move the cursor or reorder a line.
+pub(crate) fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        let reorders = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if character != '\n' && (character.is_control() || reorders) {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+/// The start of `text`, indented.
+pub(super) fn block(text: &str) -> String {
+    lines_from(text, 0, MOST_LINES, |_, line| format!("{INDENT}{}\n", clip(line, MOST_COLUMNS)))
+}
+
+/// The part of `text` around its token number `token`, indented, with a mark under that token.
+pub(super) fn marked_block(text: &str, token: usize, remark: &str) -> String {
+    let mut earlier = 0;
+    let place = text.lines().enumerate().find_map(|(row, line)| {
+        let found = line.split_ascii_whitespace().nth(token - earlier);
+        earlier += line.split_ascii_whitespace().count();
+        found.map(|word| (row, word.as_ptr().addr() - line.as_ptr().addr(), word))
+    });
+    let Some((row, offset, word)) = place else {
+        let first = text.lines().count().saturating_sub(NEARBY_LINES);
+        let end = lines_from(text, first, NEARBY_LINES, |_, line| block(line));
+        return if text.trim().is_empty() { end } else { format!("{end}{INDENT}^ ends here\n") };
+    };
+    lines_from(text, row.saturating_sub(NEARBY_LINES), 2 * NEARBY_LINES + 1, |index, line| {
+        if index != row {
+            return format!("{INDENT}{}\n", clip(line, 2 * NEARBY_COLUMNS));
+        }
+        let cut = line[..offset].char_indices().rev().nth(NEARBY_COLUMNS);
+        let before = match cut {
+            Some((start, _)) => format!("...{}", printable(&line[start..offset])),
+            None => printable(&line[..offset]),
+        };
+        let after = clip(&line[offset..], word.len().clamp(NEARBY_COLUMNS, MOST_COLUMNS));
+        let gap = " ".repeat(before.chars().count());
+        let mark = "^".repeat(clip(word, NEARBY_COLUMNS).chars().count());
+        format!("{INDENT}{before}{after}\n{INDENT}{gap}{mark}{remark}\n")
+    })
+}
+
+/// At most `most` lines from line `first` on, and how many were left out.
+fn lines_from(
+    text: &str,
+    first: usize,
+    most: usize,
+    show: impl Fn(usize, &str) -> String,
+) -> String {
+    if text.trim().is_empty() {
+        return format!("{INDENT}(nothing)\n");
+    }
+    let omitted = |count: usize| match count {
+        0 => String::new(),
+        _ => format!("{INDENT}({} left out)\n", count_of(count as u64, "line")),
+    };
+    let shown = text
+        .lines()
+        .enumerate()
+        .skip(first)
+        .take(most)
+        .map(|(index, line)| if line.is_empty() { "\n".to_owned() } else { show(index, line) });
+    let later = text.lines().count().saturating_sub(first + most);
+    omitted(first) + &shown.collect::<String>() + &omitted(later)
+}
+
+fn clip(line: &str, most: usize) -> String {
+    match line.char_indices().nth(most) {
+        Some((end, _)) => format!("{}...", printable(&line[..end])),
+        None => printable(line),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_are_escaped() {
+        assert_eq!(printable("a\x1b[2J\r\u{202e}é\n"), "a\\u{1b}[2J\\r\\u{202e}é\n");
+    }
+
+    #[test]
+    fn the_mark_stands_under_its_token() {
+        assert_eq!(marked_block("a b\né  cd e\n", 3, "!"), "    a b\n    é  cd e\n       ^^!\n");
+        assert_eq!(marked_block("a b\n", 2, "!"), "    a b\n    ^ ends here\n");
+        assert_eq!(marked_block("\n", 0, "!"), "    (nothing)\n");
+    }
+
+    #[test]
+    fn a_far_difference_is_shown_with_its_surroundings() {
+        let text = "0\n".repeat(1000) + &"1 ".repeat(500) + "2";
+        let shown = marked_block(&text, 1500, "");
+        assert!(shown.starts_with("    (996 lines left out)\n"), "{shown}");
+        let [.., line, mark] = shown.lines().collect::<Vec<_>>()[..] else { panic!("{shown}") };
+        assert_eq!((line.find('2'), line.len() < 80), (mark.find('^'), true));
+    }
+}

@@ -1,0 +1,222 @@
+//! What a campaign found, whatever it checked.
+
+mod excerpt;
+mod prose;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+pub(crate) use excerpt::{count_of, printable};
+
+use super::{Failure, Subject, Tally};
+
+/// The result of a campaign. It prints as the report that people read.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+#[must_use]
+pub struct Report {
+    /// The problem's name.
+    pub problem: String,
+    /// The seed of the random cases.
+    pub seed: u64,
+    /// How many cases ran, up to and including the first run that failed.
+    pub cases: u64,
+    /// How many of those the reference could not afford.
+    pub skipped: u64,
+    /// How many cases had each label.
+    pub labels: BTreeMap<String, u64>,
+    /// How many saved counterexamples were there to replay.
+    pub replayed: u64,
+    /// Every input up to this size was among the cases.
+    pub exhaustive_up_to: Option<usize>,
+    /// Every input that the generator can make was among the cases.
+    pub exhaustive: bool,
+    /// The input on which a solver failed.
+    pub counterexample: Option<Counterexample>,
+    /// Why the check could not be made.
+    pub fault: Option<Fault>,
+    /// What else went wrong on the way.
+    pub warnings: Vec<String>,
+    /// How long it all took.
+    pub elapsed: Duration,
+    pub(crate) interrupted: bool,
+    pub(crate) unit: Option<&'static str>,
+    pub(crate) largest: usize,
+    /// The command that shows the failure again.
+    pub(crate) reproduce: Option<String>,
+}
+
+/// An input on which the code under test fails.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Counterexample {
+    /// How it fails.
+    pub verdict: Verdict,
+    /// The solver that fails.
+    pub solver: String,
+    /// The input, in the problem's text format or else its `Debug` form.
+    pub input: String,
+    /// The right answer, where there is one to compare with.
+    pub expected: Option<String>,
+    /// The solver's answer, where it gave one.
+    pub actual: Option<String>,
+    /// The panic, the broken law, or whatever else explains the verdict.
+    pub detail: Option<String>,
+    /// What is known about simpler inputs.
+    pub minimality: Minimality,
+    /// How many inputs were checked in reducing it.
+    pub candidates: u64,
+    /// How many more were checked in trying everything simpler.
+    pub enumerated: u64,
+    /// Whether it failed in the same way when run again, if it was.
+    pub deterministic: Option<bool>,
+    /// The file that holds it.
+    pub saved: Option<PathBuf>,
+    pub(crate) drawing: Option<String>,
+    pub(crate) difference: Option<usize>,
+    /// Its size before and after shrinking.
+    pub(crate) shrunk: Option<(String, String)>,
+}
+
+/// How a check ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// No case failed.
+    Agreed,
+    /// An answer differs from the reference's.
+    WrongAnswer,
+    /// A law does not hold.
+    BrokenLaw,
+    /// A function panicked, or a program crashed.
+    RunTimeError,
+    /// A program ran for too long.
+    TimeLimitExceeded,
+    /// A program used too much memory.
+    MemoryLimitExceeded,
+    /// A program printed too much.
+    OutputLimitExceeded,
+    /// There was a [`Fault`].
+    CouldNotCheck,
+}
+
+/// What is known about inputs simpler than a counterexample.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Minimality {
+    /// Shrinking got no further. Something simpler may still fail.
+    Unproved,
+    /// Every input of a smaller size was tried, but not every simpler one of the same size.
+    Shortest,
+    /// Every simpler input that the generator can make was tried, and none fails in this way.
+    Smallest,
+}
+
+/// Something other than the code under test went wrong: the generator or the reference, say.
+#[derive(Debug, Clone, thiserror::Error)]
+#[non_exhaustive]
+pub struct Fault {
+    /// What went wrong.
+    pub message: String,
+    /// The input that it went wrong on.
+    pub input: Option<String>,
+}
+
+impl Report {
+    pub(crate) fn new(subject: &impl Subject, seed: u64) -> Self {
+        Self { unit: subject.unit(), ..Self::empty(subject.name(), seed) }
+    }
+
+    pub(crate) fn empty(problem: &str, seed: u64) -> Self {
+        Self {
+            problem: problem.to_owned(),
+            seed,
+            cases: 0,
+            skipped: 0,
+            labels: BTreeMap::new(),
+            replayed: 0,
+            exhaustive_up_to: None,
+            exhaustive: false,
+            counterexample: None,
+            fault: None,
+            warnings: Vec::new(),
+            elapsed: Duration::ZERO,
+            interrupted: false,
+            unit: None,
+            largest: 0,
+            reproduce: None,
+        }
+    }
+
+    pub(super) fn count(&mut self, tally: &Tally) {
+        (self.cases, self.skipped, self.largest) = (tally.cases, tally.skipped, tally.largest);
+        self.labels = tally.labels.iter().map(|(&label, &count)| (label.into(), count)).collect();
+    }
+
+    /// How the campaign ended.
+    pub fn verdict(&self) -> Verdict {
+        match (&self.counterexample, &self.fault) {
+            (Some(counterexample), _) => counterexample.verdict,
+            (None, Some(_)) => Verdict::CouldNotCheck,
+            (None, None) => Verdict::Agreed,
+        }
+    }
+
+    /// Ends a test, unless the verdict is [`Verdict::Agreed`].
+    ///
+    /// # Panics
+    ///
+    /// With this report, on any other verdict.
+    #[track_caller]
+    pub fn assert_agreed(&self) {
+        assert!(self.verdict() == Verdict::Agreed, "\n{self}");
+    }
+}
+
+impl Counterexample {
+    pub(super) fn new<S: Subject>(subject: &S, cases: &[S::Case], failure: Failure) -> Self {
+        Self {
+            verdict: failure.verdict,
+            solver: failure.culprit,
+            input: String::from_utf8_lossy(&subject.write(cases)).into_owned(),
+            expected: failure.expected,
+            actual: failure.actual,
+            detail: failure.detail,
+            minimality: Minimality::Unproved,
+            candidates: 0,
+            enumerated: 0,
+            deterministic: None,
+            saved: None,
+            drawing: subject.draw(cases),
+            difference: failure.difference,
+            shrunk: None,
+        }
+    }
+}
+
+impl Fault {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), input: None }
+    }
+
+    pub(crate) fn on(self, input: impl Into<String>) -> Self {
+        Self { input: Some(input.into()), ..self }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Agreed => "agreed",
+            Self::WrongAnswer => "wrong answer",
+            Self::BrokenLaw => "broken law",
+            Self::RunTimeError => "run time error",
+            Self::TimeLimitExceeded => "time limit exceeded",
+            Self::MemoryLimitExceeded => "memory limit exceeded",
+            Self::OutputLimitExceeded => "output limit exceeded",
+            Self::CouldNotCheck => "could not check",
+        })
+    }
+}

@@ -1,0 +1,120 @@
+//! A report as people read it.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::excerpt::{block, count_of, marked_block, printable, with_commas};
+use super::{Counterexample, Fault, Minimality, Report};
+
+const BAR_COLUMNS: u64 = 24;
+
+impl Display for Report {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", printable(&self.problem), self.verdict())?;
+        match (&self.counterexample, &self.fault) {
+            (Some(counterexample), _) => {
+                write!(f, " from {}\n\n{counterexample}", printable(&counterexample.solver))?;
+            }
+            (None, Some(fault)) => write!(f, "\n\n{fault}\n")?,
+            (None, None) => self.write_coverage(f)?,
+        }
+        if let Some(command) = &self.reproduce {
+            writeln!(f, "To see it again: {}", printable(command))?;
+        }
+        if self.interrupted {
+            writeln!(f, "Interrupted: this is what there was by then.")?;
+        }
+        self.warnings.iter().try_for_each(|warning| writeln!(f, "Warning: {}", printable(warning)))
+    }
+}
+
+impl Report {
+    fn write_coverage(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (cases, seconds) = (count_of(self.cases, "case"), self.elapsed.as_secs_f64());
+        writeln!(f, " on {cases} in {seconds:.1} s (seed {})", self.seed)?;
+        if self.replayed > 0 {
+            writeln!(
+                f,
+                "  {} replayed, and none fails now",
+                count_of(self.replayed, "saved counterexample")
+            )?;
+        }
+        let size = |size: usize| match self.unit {
+            Some(unit) => count_of(size as u64, unit),
+            None => format!("size {size}"),
+        };
+        if self.exhaustive {
+            writeln!(f, "  exhaustive: the generator has no other inputs")?;
+        } else if let Some(complete) = self.exhaustive_up_to.filter(|&size| size > 0) {
+            writeln!(f, "  every input of up to {}", size(complete))?;
+        }
+        if self.unit.is_some() {
+            writeln!(f, "  the largest had {}", size(self.largest))?;
+        }
+        if self.skipped > 0 {
+            writeln!(f, "  {} that the reference could not afford", with_commas(self.skipped))?;
+        }
+
+        let mut labels: Vec<_> = self.labels.iter().collect();
+        labels.sort_by_key(|&(_, &count)| std::cmp::Reverse(count));
+        let name_width = labels.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
+        let count_width = with_commas(self.cases).len();
+        for (name, &count) in labels {
+            let bar = "#".repeat((count * BAR_COLUMNS).div_ceil(self.cases.max(1)) as usize);
+            let row = format!("  {name:name_width$}  {:>count_width$}  {bar}", with_commas(count));
+            writeln!(f, "{}", row.trim_end())?;
+        }
+        Ok(())
+    }
+}
+
+impl Display for Counterexample {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "Input\n{}", block(&self.input))?;
+        if let Some(drawing) = &self.drawing {
+            write!(f, "Drawn\n{}", block(drawing))?;
+        }
+        let answers =
+            [("Expected", &self.expected, ""), ("Actual", &self.actual, " first difference")];
+        for (heading, answer, remark) in answers {
+            match (answer, self.difference) {
+                (Some(text), Some(token)) => {
+                    write!(f, "{heading}\n{}", marked_block(text, token, remark))?
+                }
+                (Some(text), None) => write!(f, "{heading}\n{}", block(text))?,
+                (None, _) => {}
+            }
+        }
+        if let Some(detail) = &self.detail {
+            write!(f, "Details\n{}", block(detail))?;
+        }
+        writeln!(f)?;
+        if let Some((before, after)) = &self.shrunk {
+            match before == after {
+                true => write!(f, "Found at {after}")?,
+                false => write!(f, "Shrunk from {before} to {after}")?,
+            }
+            f.write_str(match self.minimality {
+                Minimality::Smallest => ": the smallest possible.\n",
+                Minimality::Shortest => ": no shorter input fails in this way.\n",
+                Minimality::Unproved => ".\n",
+            })?;
+        }
+        if self.deterministic == Some(false) {
+            writeln!(f, "Not deterministic: run again on this input, it behaved differently.")?;
+        }
+        if let Some(path) = &self.saved {
+            writeln!(f, "Saved as {}, to be replayed first.", printable(&path.to_string_lossy()))?;
+        }
+        Ok(())
+    }
+}
+
+impl Display for Fault {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(&printable(self.message.trim_end()))?;
+        match &self.input {
+            Some(input) => write!(f, "\nInput\n{}", block(input).trim_end()),
+            None => Ok(()),
+        }
+    }
+}

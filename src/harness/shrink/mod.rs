@@ -1,0 +1,299 @@
+//! Reduces a failure by editing its choices and running the generator again.
+//!
+//! Every candidate is thus something that the generator made. A candidate is kept only if it is
+//! simpler and fails in the same way. The passes know lists, nodes and numbers, and no problem.
+
+mod infer;
+mod proof;
+mod structure;
+mod values;
+
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use super::campaign::{Progress, random_case};
+use super::subject::Finding;
+use super::{
+    Choice, Choices, Failure, Fault, List, Minimality, Purpose, Record, Settings, Subject, Tally,
+    Unmade,
+};
+
+/// How many more seeds a generator that cannot be steered is given.
+const RESAMPLES: u64 = 1_000;
+
+pub(super) struct Shrunk<C> {
+    pub finding: Finding<C>,
+    pub minimality: Minimality,
+    pub candidates: u64,
+    pub enumerated: u64,
+    pub warnings: Vec<String>,
+}
+
+/// The time is up, or the user has interrupted.
+struct Spent;
+
+type Step<T = ()> = Result<T, Spent>;
+
+/// A failing run with the record of all its cases.
+struct Best<C> {
+    finding: Finding<C>,
+    record: Rc<Record>,
+    lists: Rc<[List]>,
+}
+
+struct Shrinker<'a, S: Subject> {
+    subject: &'a S,
+    settings: &'a Settings,
+    deadline: Option<Instant>,
+    best: Best<S::Case>,
+    /// Hashes of the records already checked.
+    tried: HashSet<u64>,
+    hasher: RandomState,
+    improvements: u64,
+    candidates: u64,
+    enumerated: u64,
+    /// How long each run took that did not fail.
+    passing_times: Vec<Duration>,
+    first_fault: Option<Fault>,
+}
+
+pub(super) fn shrink<S: Subject>(
+    subject: &S,
+    settings: &Settings,
+    finding: Finding<S::Case>,
+) -> Shrunk<S::Case> {
+    let mut shrinker = Shrinker {
+        subject,
+        settings,
+        deadline: Instant::now().checked_add(settings.shrink_time),
+        best: Best { finding, record: Rc::default(), lists: Rc::default() },
+        tried: HashSet::new(),
+        hasher: RandomState::new(),
+        improvements: 0,
+        candidates: 0,
+        enumerated: 0,
+        passing_times: Vec::new(),
+        first_fault: None,
+    };
+    let outcome = shrinker.run();
+    let mut warnings = Vec::new();
+    if !settings.interrupt.is_raised() {
+        warnings.extend(shrinker.first_fault.map(|fault| format!("while shrinking, {fault}")));
+        warnings.extend(outcome.is_err().then(|| "the time for shrinking ran out".to_owned()));
+    }
+    Shrunk {
+        finding: shrinker.best.finding,
+        minimality: outcome.unwrap_or(Minimality::Unproved),
+        candidates: shrinker.candidates,
+        enumerated: shrinker.enumerated,
+        warnings,
+    }
+}
+
+impl<S: Subject> Shrinker<'_, S> {
+    fn run(&mut self) -> Step<Minimality> {
+        let recorded = self.best.finding.tapes.clone().filter(|_| self.subject.is_steerable());
+        let has_record = match recorded {
+            Some(tapes) => self.start_from(&tapes)?,
+            None => false,
+        };
+        if !has_record {
+            if self.best.finding.tapes.is_some() {
+                self.resample()?;
+            }
+            let cases = self.best.finding.cases.iter();
+            let spelled: Option<Vec<_>> = cases.map(|case| self.subject.spell(case)).collect();
+            match spelled {
+                Some(tapes) if self.start_from(&tapes)? => {}
+                _ => return Ok(Minimality::Unproved),
+            }
+        }
+        loop {
+            self.run_passes()?;
+            let before = self.improvements;
+            let minimality = self.try_everything_simpler()?;
+            if self.improvements == before {
+                return Ok(minimality);
+            }
+        }
+    }
+
+    /// The cheap passes do most of the work. The costly ones get past what stops those.
+    fn run_passes(&mut self) -> Step {
+        let cheap = [
+            Self::delete_items,
+            Self::hoist_nodes,
+            Self::move_items,
+            Self::zero_blocks,
+            Self::lower_equal_values,
+            Self::move_weight,
+            Self::lower_each_value,
+            Self::sort_items,
+        ];
+        let costly = [
+            Self::delete_runs_of_items,
+            Self::shift_together,
+            Self::search_each_value,
+            Self::lower_pairs,
+            Self::delete_loose_blocks,
+            Self::level_and_delete,
+        ];
+        for round in 1_u64.. {
+            let at_start = self.improvements;
+            cheap.iter().try_for_each(|pass| pass(self))?;
+            // Two values that must stay close would take turns to creep down for ever.
+            if self.improvements == at_start || round % 4 == 0 {
+                let after_cheap = self.improvements;
+                for pass in costly {
+                    pass(self)?;
+                    if self.improvements > after_cheap {
+                        break;
+                    }
+                }
+            }
+            if self.improvements == at_start {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Without choices to edit, the smallest failure over many seeds is the best there is.
+    fn resample(&mut self) -> Step {
+        let started = Instant::now();
+        for seed in 0..RESAMPLES {
+            self.check_clock()?;
+            if started.elapsed() > self.settings.shrink_time / 6 {
+                break;
+            }
+            let cases = self.best.finding.cases.iter();
+            let size: usize = cases.map(|case| self.subject.measure(case)).sum();
+            match random_case(self.subject, self.settings.seed.wrapping_add(seed)) {
+                Ok((case, tape)) if self.subject.measure(&case) < size => {
+                    let cases = vec![case];
+                    if let Some(failure) = self.fails(&cases) {
+                        self.best.finding = Finding { cases, tapes: Some(vec![tape]), failure };
+                    }
+                }
+                Ok(_) => {}
+                Err(fault) => self.note(fault),
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes the cases behind `tapes` the best so far, if they fail.
+    fn start_from(&mut self, tapes: &[Vec<Choice>]) -> Step<bool> {
+        let run = self.make(&self.join(tapes))?;
+        Ok(run.is_some_and(|(cases, record)| self.adopt_if_failing(cases, record).is_some()))
+    }
+
+    /// The tape of a run: that of its one case, or of a list of cases.
+    fn join(&self, tapes: &[Vec<Choice>]) -> Vec<Choice> {
+        let count = self.has_many_cases().then(|| Choice::literal(tapes.len() as i128));
+        count.into_iter().chain(tapes.iter().flatten().copied()).collect()
+    }
+
+    fn has_many_cases(&self) -> bool {
+        self.subject.pace().cases_per_run > 1
+    }
+
+    /// Keeps what `tape` makes, if that is simpler and still fails.
+    fn attempt(&mut self, tape: &[Choice]) -> Step<bool> {
+        let Some((cases, record)) = self.make(tape)? else { return Ok(false) };
+        let is_worth_a_run = record.compare(&self.best.record).is_lt() && self.is_new(&record);
+        Ok(is_worth_a_run && self.adopt_if_failing(cases, record).is_some())
+    }
+
+    /// Moves to `tape` even if it is no simpler, and comes back unless `onwards` then gets ahead.
+    fn detour(&mut self, tape: &[Choice], onwards: impl FnOnce(&mut Self) -> Step) -> Step {
+        let improvements = self.improvements;
+        let Some((cases, record)) = self.make(tape)? else { return Ok(()) };
+        if !self.is_new(&record) {
+            return Ok(());
+        }
+        let Some(home) = self.adopt_if_failing(cases, record) else { return Ok(()) };
+        let outcome = onwards(self);
+        if self.best.record.compare(&home.record).is_ge() {
+            (self.best, self.improvements) = (home, improvements);
+        }
+        outcome
+    }
+
+    fn is_new(&mut self, record: &Record) -> bool {
+        self.tried.insert(self.hasher.hash_one(&record.choices))
+    }
+
+    fn make(&mut self, tape: &[Choice]) -> Step<Option<(Vec<S::Case>, Record)>> {
+        self.check_clock()?;
+        let mut choices = Choices::replay(tape);
+        let cases = choices.run(|choices| match self.subject.pace().cases_per_run {
+            1 => Ok(vec![self.subject.generate(choices)?]),
+            most => choices.vec(1..=most, |case| self.subject.generate(case)).into_iter().collect(),
+        });
+        match cases {
+            Ok(cases) => return Ok(Some((cases, choices.into_record()))),
+            Err(Unmade::Fault(fault)) => self.note(fault),
+            Err(_) => {}
+        }
+        Ok(None)
+    }
+
+    /// Returns what was the best before.
+    fn adopt_if_failing(&mut self, cases: Vec<S::Case>, record: Record) -> Option<Best<S::Case>> {
+        let failure = self.fails(&cases)?;
+        let tapes = if self.has_many_cases() {
+            let spans = record.lists[0].spans(0..cases.len());
+            spans.map(|span| record.choices[span].to_vec()).collect()
+        } else {
+            vec![record.choices.clone()]
+        };
+        let lists = self.subject.lists(&record).unwrap_or_else(|| infer::lists(&record));
+        let finding = Finding { cases, tapes: Some(tapes), failure };
+        self.tried.insert(self.hasher.hash_one(&record.choices));
+        self.improvements += 1;
+        let best = Best { finding, record: Rc::new(record), lists: lists.into() };
+        Some(std::mem::replace(&mut self.best, best))
+    }
+
+    fn fails(&mut self, cases: &[S::Case]) -> Option<Failure> {
+        self.candidates += 1;
+        (self.settings.watch)(Progress::Shrinking { candidates: self.candidates });
+        let (focus, started) = (&self.best.finding.failure, Instant::now());
+        match self.subject.check(cases, Purpose::Shrink(focus), &mut Tally::default()) {
+            Ok(Some(failure)) => return failure.is_like(focus).then_some(failure),
+            Ok(None) => self.passing_times.push(started.elapsed()),
+            Err(fault) => self.note(fault),
+        }
+        None
+    }
+
+    /// A counterexample in hand is not given up because a helper breaks on a smaller input.
+    fn note(&mut self, fault: Fault) {
+        self.first_fault.get_or_insert(fault);
+    }
+
+    fn check_clock(&self) -> Step {
+        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if is_late || self.settings.interrupt.is_raised() { Err(Spent) } else { Ok(()) }
+    }
+
+    fn record(&self) -> Rc<Record> {
+        Rc::clone(&self.best.record)
+    }
+
+    fn lists(&self) -> Rc<[List]> {
+        Rc::clone(&self.best.lists)
+    }
+}
+
+/// `tape` with new values at some places.
+fn edited(tape: &[Choice], edits: impl IntoIterator<Item = (usize, i128)>) -> Vec<Choice> {
+    let mut tape = tape.to_vec();
+    for (place, value) in edits {
+        tape[place].value = value;
+    }
+    tape
+}

@@ -1,0 +1,132 @@
+//! Tries every input that is simpler than the best, if that is affordable.
+
+use std::time::Instant;
+
+use super::{Shrinker, Step};
+use crate::harness::campaign::{Chunk, End, Search, Slot};
+use crate::harness::choices::{Layer, Listing};
+use crate::harness::{Choices, Minimality, Record, Subject, Unmade};
+
+impl<S: Subject> Shrinker<'_, S> {
+    /// Says how far the best is shown to be minimal, or improves on it.
+    pub(super) fn try_everything_simpler(&mut self) -> Step<Minimality> {
+        let Some(target) = self.only_case() else { return Ok(Minimality::Unproved) };
+        let mut budget = self.affordable_cases();
+
+        let smaller: Vec<Layer> = (0..target.size).map(Layer::of_size).collect();
+        if !self.all_pass(&smaller, None, &mut budget)? {
+            return Ok(Minimality::Unproved);
+        }
+        let layer = |loose| Layer { size: target.size, loose };
+        let as_large = target.loose.checked_sub(1).into_iter().chain([target.loose]).map(layer);
+        Ok(match self.all_pass(&as_large.collect::<Vec<_>>(), Some(&target), &mut budget)? {
+            true => Minimality::Smallest,
+            false if target.size > 0 && self.subject.unit().is_some() => Minimality::Shortest,
+            false => Minimality::Unproved,
+        })
+    }
+
+    /// The record of the best run's case, if it has only one.
+    fn only_case(&self) -> Option<Record> {
+        let [tape] = self.best.finding.tapes.as_deref()? else { return None };
+        let mut choices = Choices::replay(tape);
+        choices.run(|choices| self.subject.generate(choices)).ok()?;
+        self.subject.is_steerable().then(|| choices.into_record())
+    }
+
+    /// As many cases as fit in a tenth of the shrinking time, at the speed seen so far.
+    fn affordable_cases(&mut self) -> u64 {
+        let pace = self.subject.pace();
+        self.passing_times.sort();
+        let Some(typical) = self.passing_times.get(self.passing_times.len() / 2) else {
+            return pace.proof_cases;
+        };
+        let runs =
+            (self.settings.shrink_time / 10).div_duration_f64(*typical) * self.settings.jobs as f64;
+        pace.proof_cases.min((runs * pace.cases_per_run as f64) as u64)
+    }
+
+    /// Whether every input of `layers`, up to `target` in the last, was run and passed.
+    fn all_pass(
+        &mut self,
+        layers: &[Layer],
+        target: Option<&Record>,
+        budget: &mut u64,
+    ) -> Step<bool> {
+        let subject = self.subject;
+        let walk = |budget| Walk { subject, layers, target, listing: None, budget, arrived: false };
+        // Counting costs only the generator, and spares runs that could prove nothing.
+        let mut dry_run = walk(*budget);
+        while dry_run.next().is_some() {
+            self.check_clock()?;
+        }
+        if !dry_run.arrived {
+            return Ok(false);
+        }
+        let mut slots = walk(std::mem::replace(budget, dry_run.budget));
+        let pace = subject.pace();
+        let chunks = std::iter::from_fn(|| {
+            let steps = slots.by_ref().flatten();
+            let slots: Vec<_> = steps.take(pace.cases_per_run * pace.runs_per_chunk).collect();
+            (!slots.is_empty()).then_some(Ok(Chunk { slots, completes: None }))
+        });
+        let backstop = Instant::now().checked_add(self.settings.shrink_time / 4);
+        let deadline = self.deadline.into_iter().chain(backstop).min();
+        let focus = Some(&self.best.finding.failure);
+        let searched = Search { subject, settings: self.settings, deadline, focus }.run(chunks);
+        self.enumerated += searched.tally.cases;
+        match searched.end {
+            End::Finished => return Ok(searched.tally.skipped == 0),
+            End::Stopped => {}
+            End::Faulted(fault) => self.note(fault),
+            End::Failed(finding) => {
+                let tape = self.join(&finding.tapes.unwrap_or_default());
+                self.detour(&tape, Self::delete_items)?;
+            }
+        }
+        Ok(false)
+    }
+}
+
+/// One step of a listing at a time, until it has `arrived` or the budget of steps rules that out.
+struct Walk<'a, S> {
+    subject: &'a S,
+    layers: &'a [Layer],
+    target: Option<&'a Record>,
+    listing: Option<Listing>,
+    budget: u64,
+    arrived: bool,
+}
+
+impl<S: Subject> Iterator for Walk<'_, S> {
+    type Item = Option<Slot<S::Case>>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.arrived {
+            return None;
+        }
+        if self.listing.as_ref().is_none_or(Listing::is_finished) {
+            let Some(&layer) = self.layers.split_off_first() else {
+                self.arrived = self.target.is_none();
+                return None;
+            };
+            self.listing = Some(Listing::new(layer));
+        }
+        let listing = self.listing.as_mut()?;
+        let target = self.target.filter(|_| self.layers.is_empty());
+        let is_hopeless = target.is_none() && listing.estimated_steps() > 1e3 * self.budget as f64;
+        self.budget = self.budget.checked_sub(1).filter(|_| !is_hopeless)?;
+
+        let made: Result<_, Unmade> = listing.step(|choices| self.subject.generate(choices));
+        let Some((case, record)) = made.ok()? else { return Some(None) };
+        match target {
+            Some(target) if record.loose < target.loose => Some(None),
+            Some(target) if record.compare(target).is_ge() => {
+                // Anything but the target itself means that the generator cannot make it.
+                self.arrived = record.compare(target).is_eq();
+                None
+            }
+            _ => Some(Some(Slot::Made(case, Some(record.choices)))),
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! Passes that make numbers simpler.
+
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
+
+use super::{Shrinker, Step, edited};
+use crate::harness::{Choice, Subject};
+
+/// How many of the simplest values are each tried in turn, where bisection may step over them.
+const SCANNED_RANKS: i128 = 8;
+/// How many later values each value is paired with.
+const PARTNERS: usize = 4;
+
+impl<S: Subject> Shrinker<'_, S> {
+    /// Gives the simplest value to all draws of a site, then to halves, quarters, and so on.
+    pub(super) fn zero_blocks(&mut self) -> Step {
+        for mut places in self.values_by_site() {
+            let mut width = usize::MAX;
+            loop {
+                places.retain(|&place| self.unsimplified(place).is_some());
+                width = width.div_ceil(2).min(places.len());
+                if width < 2 {
+                    break;
+                }
+                for block in places.chunks(width) {
+                    let zero = |&place: &usize| Some((place, self.unsimplified(place)?.simplest()));
+                    self.attempt(&edited(
+                        &self.best.record.choices,
+                        block.iter().filter_map(zero),
+                    ))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Values that only fail while they are equal go down together.
+    pub(super) fn lower_equal_values(&mut self) -> Step {
+        let mut groups = self.grouped(|choice| choice.value);
+        groups.extend(self.grouped(|choice| (choice.value, choice.site)));
+        for mut places in groups {
+            let Some(first) = self.unsimplified(places[0]) else { continue };
+            places.retain(|&place| {
+                self.unsimplified(place).is_some_and(|it| it.value == first.value)
+            });
+            if places.len() > 1 {
+                self.lower(&places, false)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn lower_each_value(&mut self) -> Step {
+        self.values().into_iter().try_for_each(|place| self.lower(&[place], false))
+    }
+
+    /// For failures that come and go as a value falls, such as on odd numbers only.
+    pub(super) fn search_each_value(&mut self) -> Step {
+        for place in self.values() {
+            let Some(choice) = self.unsimplified(place) else { continue };
+            for rank in (1..choice.rank().min(SCANNED_RANKS)).chain([choice.rank() - 1]) {
+                if self
+                    .attempt(&edited(&self.best.record.choices, [(place, choice.value_at(rank))]))?
+                {
+                    break;
+                }
+            }
+            self.lower(&[place], true)?;
+        }
+        Ok(())
+    }
+
+    /// Lowers all values of a site by one amount, which keeps their differences.
+    pub(super) fn shift_together(&mut self) -> Step {
+        for places in self.values_by_site() {
+            if places.len() > 1 {
+                self.shift(&places, true)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Two values that hold each other up: both by one amount, or one a step and the other fully.
+    pub(super) fn lower_pairs(&mut self) -> Step {
+        for (first, second) in self.pairs(&self.values()) {
+            let (Some(one), Some(other)) = (self.unsimplified(first), self.unsimplified(second))
+            else {
+                continue;
+            };
+            let edits = [(first, one.value_at(one.rank() - 1)), (second, other.simplest())];
+            if !self.attempt(&edited(&self.best.record.choices, edits))? {
+                self.shift(&[first, second], false)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds one value to a later one of its site, which keeps their sum. A sum that does not fit
+    /// wraps round, as it may in the code under test, or else only what fits is moved.
+    pub(super) fn move_weight(&mut self) -> Step {
+        let pairs: Vec<_> =
+            self.values_by_site().iter().flat_map(|places| self.pairs(places)).collect();
+        for (from, to) in pairs {
+            let (Some(giver), Some(taker)) = (self.unsimplified(from), self.unsimplified(to))
+            else {
+                continue;
+            };
+            if taker.last_rank() < SCANNED_RANKS {
+                continue;
+            }
+            let sum = taker.value + giver.value - giver.simplest();
+            let wrapped = taker.low + (sum - taker.low).rem_euclid(taker.last_rank() + 1);
+            let fitting = sum.clamp(taker.low, taker.high);
+            for (kept, taken) in [(0, wrapped), (sum - fitting, fitting)] {
+                let edits = [(from, giver.simplest() + kept), (to, taken)];
+                if self.attempt(&edited(&self.best.record.choices, edits))? {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Lowers the equal values at `places`.
+    fn lower(&mut self, places: &[usize], insist: bool) -> Step {
+        let Some(choice) = self.unsimplified(places[0]) else { return Ok(()) };
+        let record = self.record();
+        let set = |value| edited(&record.choices, places.iter().map(|&place| (place, value)));
+        if self.attempt(&set(choice.simplest()))? {
+            return Ok(());
+        }
+        if choice.value < 0 && -choice.value <= choice.high {
+            self.attempt(&set(-choice.value))?;
+        }
+        self.shift(places, insist)
+    }
+
+    /// Moves the values at `places` towards their simplest by the largest common amount that
+    /// bisection finds. Unless told to `insist`, gives up if one or two steps do not work.
+    fn shift(&mut self, places: &[usize], insist: bool) -> Step {
+        let record = self.record();
+        let offset = |place: usize| record.choices[place].value - record.choices[place].simplest();
+        let places: Vec<usize> =
+            places.iter().copied().filter(|&place| self.unsimplified(place).is_some()).collect();
+        let Some(distance) = places.iter().map(|&place| offset(place).abs()).min() else {
+            return Ok(());
+        };
+        let mut fails_at = |left: i128| {
+            let moved = |&place: &usize| {
+                (place, record.choices[place].value - offset(place).signum() * (distance - left))
+            };
+            Ok((0..distance).contains(&left)
+                && self.attempt(&edited(&record.choices, places.iter().map(moved)))?)
+        };
+        if fails_at(0)? || fails_at(1)? {
+            return Ok(());
+        }
+        let (mut passing, mut failing) = (1, distance);
+        if !insist {
+            failing = match () {
+                () if fails_at(distance - 1)? => distance - 1,
+                () if fails_at(distance - 2)? => distance - 2,
+                () => return Ok(()),
+            };
+        }
+        while failing - passing > 1 {
+            // Finding the magnitude first takes six steps of the sixty-four.
+            let magnitude = 1 << u32::midpoint(passing.ilog2(), failing.ilog2());
+            let middle = if failing / passing > 16 { magnitude } else { passing.midpoint(failing) };
+            if fails_at(middle)? { failing = middle } else { passing = middle }
+        }
+        Ok(())
+    }
+
+    /// The choice at `place`, if it is still there and can get simpler.
+    fn unsimplified(&self, place: usize) -> Option<Choice> {
+        self.best.record.choices.get(place).copied().filter(|choice| !choice.is_simplest())
+    }
+
+    /// Every place but the counts of declared lists, which deleting items takes care of.
+    fn values(&self) -> Vec<usize> {
+        let record = &self.best.record;
+        let counts: HashSet<usize> = record.lists.iter().filter_map(|list| list.count).collect();
+        (0..record.choices.len()).filter(|place| !counts.contains(place)).collect()
+    }
+
+    pub(super) fn values_by_site(&self) -> Vec<Vec<usize>> {
+        self.grouped(|choice| choice.site)
+    }
+
+    /// Places with the same key, in the order of each group's first.
+    fn grouped<K: Hash + Eq>(&self, key: impl Fn(&Choice) -> K) -> Vec<Vec<usize>> {
+        let mut groups: HashMap<K, Vec<usize>> = HashMap::new();
+        for place in self.values() {
+            groups.entry(key(&self.best.record.choices[place])).or_default().push(place);
+        }
+        let mut groups: Vec<_> = groups.into_values().collect();
+        groups.sort_unstable();
+        groups
+    }
+
+    fn pairs(&self, places: &[usize]) -> Vec<(usize, usize)> {
+        let places: Vec<usize> =
+            places.iter().copied().filter(|&place| self.unsimplified(place).is_some()).collect();
+        let partners = |index: usize| places[index + 1..].iter().take(PARTNERS);
+        (0..places.len())
+            .flat_map(|index| partners(index).map(move |&partner| (index, partner)))
+            .map(|(index, partner)| (places[index], partner))
+            .collect()
+    }
+}
