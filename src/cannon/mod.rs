@@ -3,6 +3,9 @@
 mod board;
 mod format;
 pub mod reference;
+#[cfg(test)]
+mod samples;
+pub mod search;
 
 pub use board::{Board, BoardError, Cell, Move};
 
@@ -15,7 +18,7 @@ pub static CONTEST: Contest<Board, u32> = Contest {
     write_case: format::write_case,
     write_answer: format::write_answer,
     reference: |board| reference::solve(board, 500_000),
-    solve: |board| reference::solve(board, usize::MAX).expect("no budget"),
+    solve: search::solve,
     scan: None,
     explain: |board| format!("{board}\n"),
 };
