@@ -1,5 +1,6 @@
 //! Cannon's Move: the fewest jumps in which a cannon takes the king on a one-dimensional board.
 
+pub mod automaton;
 mod board;
 mod format;
 pub mod reference;
@@ -17,8 +18,16 @@ pub static CONTEST: Contest<Board, u32> = Contest {
     read_case: format::read_case,
     write_case: format::write_case,
     write_answer: format::write_answer,
-    reference: |board| reference::solve(board, 500_000),
-    solve: search::solve,
+    reference: |board| reference::solve(board, reference_budget(board)),
+    solve: automaton::solve,
     scan: None,
     explain: |board| format!("{board}\n"),
 };
+
+/// How many boards the reference can remember in about 256 MiB. It holds each in a set and
+/// perhaps also in a queue.
+fn reference_budget(board: &Board) -> usize {
+    const MEMORY: usize = 256 << 20;
+    const OVERHEAD: usize = 256;
+    MEMORY / (2 * board.cells().len() + OVERHEAD)
+}
