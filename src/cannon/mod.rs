@@ -6,6 +6,7 @@ mod format;
 pub mod reference;
 #[cfg(test)]
 mod samples;
+mod scan;
 pub mod search;
 
 pub use board::{Board, BoardError, Cell, Move};
@@ -20,7 +21,7 @@ pub static CONTEST: Contest<Board, u32> = Contest {
     write_answer: format::write_answer,
     reference: |board| reference::solve(board, reference_budget(board)),
     solve: automaton::solve,
-    scan: None,
+    scan: Some(scan::scan),
     explain: |board| format!("{board}\n"),
 };
 

@@ -11,6 +11,7 @@
 mod derive;
 #[cfg(test)]
 mod proof;
+pub(super) mod strides;
 #[rustfmt::skip]
 mod tables;
 
@@ -45,7 +46,7 @@ const END: usize = 0;
 const CAPTURED: u8 = 1;
 
 /// Two bits of their ASCII codes number the letters B, E and F from 1 to 3.
-pub(super) const COLUMN_BITS: u8 = 0b110;
+const COLUMN_BITS: u8 = 0b110;
 
 fn column(letter: u8) -> usize {
     usize::from((letter & COLUMN_BITS) >> 1)
