@@ -7,8 +7,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 
 use super::Board;
-use super::automaton::strides::{STRIDES, Strides};
-use super::automaton::{AUTOMATON, Progress};
+use super::automaton::strides::{Heading, STRIDES, Strides};
+use super::automaton::{AUTOMATON, Automaton, Progress};
 use crate::text::Scanned;
 
 /// How many bytes are classified at once.
@@ -29,7 +29,7 @@ fn scan_with<S: Simd>(simd: S, bytes: &[u8], most: usize, answers: &mut Vec<u32>
     let mut scanned = Scanned::default();
     for _ in 0..most {
         let Some(line) = Line::parse(simd, &bytes[scanned.bytes..]) else { break };
-        answers.push(line.answer(strides));
+        answers.push(line.answer(simd, strides));
         scanned.bytes += line.length;
         scanned.lines += 1;
     }
@@ -56,7 +56,7 @@ impl<'a> Line<'a> {
             _ => return None,
         };
         let pieces = [bytes[first], bytes[second]];
-        let is_board = (pieces == *b"CK") | (pieces == *b"KC") && end <= Board::MAX_CELLS;
+        let is_board = matches!(&pieces, b"CK" | b"KC") && end <= Board::MAX_CELLS;
         is_board.then(|| Self {
             left: &bytes[..first],
             middle: &bytes[first + 1..second],
@@ -67,15 +67,17 @@ impl<'a> Line<'a> {
     }
 
     #[inline(always)]
-    fn answer(&self, strides: &Strides) -> u32 {
-        let leftwards = self.left.iter().rev().copied();
-        let rightwards = self.right.iter().copied();
+    fn answer<S: Simd>(&self, simd: S, strides: &Strides) -> u32 {
+        use Heading::{Left, Right};
+        let Automaton { behind, beyond, .. } = AUTOMATON;
         let at_end = if self.cannon_is_left {
-            let at_cannon = AUTOMATON.behind.cross(Progress::START, leftwards);
-            AUTOMATON.beyond.cross(strides.rightwards(at_cannon, self.middle), rightwards)
+            let at_cannon = Left.cross(behind, Progress::START, self.left);
+            let at_king = strides.cross(simd, at_cannon, self.middle, Right);
+            Right.cross(beyond, at_king, self.right)
         } else {
-            let at_cannon = AUTOMATON.behind.cross(Progress::START, rightwards);
-            AUTOMATON.beyond.cross(strides.leftwards(at_cannon, self.middle), leftwards)
+            let at_cannon = Right.cross(behind, Progress::START, self.right);
+            let at_king = strides.cross(simd, at_cannon, self.middle, Left);
+            Left.cross(beyond, at_king, self.left)
         };
         at_end.distance().unwrap_or(0)
     }

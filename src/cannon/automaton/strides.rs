@@ -1,85 +1,79 @@
 //! The table for the cells between cannon and king, composed to read eight letters at a time.
 
+use std::array;
 use std::sync::LazyLock;
 
-use super::{AUTOMATON, COLUMN_BITS, Progress};
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x64, u32x16, u64x8};
 
-/// The letters in a stride.
-const STRIDE: usize = size_of::<u64>();
+use super::{AUTOMATON, COLUMN_BITS, Part, Progress};
 
-/// A stride's letters, in this order, are the digits of its index in base 3.
+/// The letters that one look-up reads.
+const STRIDE: usize = 8;
+
+/// A stride is looked up as a number in base 3 with these digits, the first letter highest.
 const DIGITS: [u8; 3] = *b"BEF";
 
-/// A stride's edges from all eight states fit in one word, a byte each: the next state in the low
-/// bits and the moves above it. The word can then be fetched before the state is known, and the
-/// only work that waits for the stride before is a shift.
+/// An edge is packed in a byte: the next state in these low bits, and the moves above them.
 const STATE_BITS: u32 = 3;
 const STATE_MASK: u8 = (1 << STATE_BITS) - 1;
-const _: () = assert!(AUTOMATON.between.states() == 1 << STATE_BITS);
+const STATES: usize = 1 << STATE_BITS;
+const _: () = assert!(AUTOMATON.between.states() as usize == STATES);
 
-/// 3 to the 8th, rounded up to a power of two so that indexing needs no bounds check.
-const INDEX_BITS: u32 = 13;
+/// 3 to the 8th, rounded up so that a cheap remainder can stand in for the bounds check.
+const ROWS: usize = 8192;
 
-/// The edges for every stride.
-pub struct Strides([u64; 1 << INDEX_BITS]);
+/// For each stride, its packed edges from all eight states in one word.
+///
+/// So a row can be fetched before the state is known, and only a shift has to wait for the
+/// stride before.
+pub struct Strides(Box<[u64; ROWS]>);
 
-pub static STRIDES: LazyLock<Box<Strides>> = LazyLock::new(Strides::compose);
+pub static STRIDES: LazyLock<Strides> = LazyLock::new(Strides::compose);
 
 impl Strides {
-    fn compose() -> Box<Self> {
-        let mut rows = vec![std::array::from_fn(|state| state as u8)];
+    fn compose() -> Self {
+        let mut rows: Vec<[u8; STATES]> = vec![array::from_fn(|state| state as u8)];
         for _ in 0..STRIDE {
-            let longer = |row: [u8; 8]| DIGITS.map(|letter| row.map(|edge| extend(edge, letter)));
-            rows = rows.into_iter().flat_map(longer).collect();
+            let longer = |row: &[u8; _]| DIGITS.map(|letter| row.map(|edge| extend(edge, letter)));
+            rows = rows.iter().flat_map(longer).collect();
         }
-        let mut strides = Box::new(Self([0; _]));
-        for (word, row) in strides.0.iter_mut().zip(rows) {
-            *word = u64::from_le_bytes(row);
-        }
-        strides
+        let mut words: Vec<u64> = rows.into_iter().map(u64::from_le_bytes).collect();
+        words.resize(ROWS, 0);
+        Self(words.try_into().expect("it has just been resized"))
     }
 
-    /// Reads all the `letters` between cannon and king from the left, and passes the king.
+    /// Reads all the `letters` between cannon and king, and passes the king.
     #[inline(always)]
-    pub fn rightwards(&self, at_cannon: Progress, letters: &[u8]) -> Progress {
-        let Some(&first) = letters.first_chunk() else {
-            return AUTOMATON.between.cross(at_cannon, letters.iter().copied());
-        };
-        let (head, strides) = letters[1..].as_rchunks();
-        let strides = strides.iter().map(|&stride| u64::from_le_bytes(stride));
-        self.cross(at_cannon, u64::from_le_bytes(first), head.len() + 1, strides)
-    }
-
-    /// Reads all the `letters` between cannon and king from the right, and passes the king.
-    #[inline(always)]
-    pub fn leftwards(&self, at_cannon: Progress, letters: &[u8]) -> Progress {
-        let Some(&first) = letters.last_chunk() else {
-            return AUTOMATON.between.cross(at_cannon, letters.iter().rev().copied());
-        };
-        let (strides, head) = letters[..letters.len() - 1].as_chunks();
-        let strides = strides.iter().rev().map(|&stride| u64::from_be_bytes(stride));
-        self.cross(at_cannon, u64::from_be_bytes(first), head.len() + 1, strides)
-    }
-
-    /// Reads `head` letters of `first`, then `strides`. In each word the lowest byte comes first.
-    #[inline(always)]
-    fn cross(
+    pub fn cross<S: Simd>(
         &self,
+        simd: S,
         at_cannon: Progress,
-        first: u64,
-        head: usize,
-        strides: impl Iterator<Item = u64>,
+        letters: &[u8],
+        heading: Heading,
     ) -> Progress {
-        let (mut edge, mut shifted_moves) = (u32::from(at_cannon.state), 0);
-        let mut follow = |digits| {
-            edge = self.0[index(digits)].wrapping_shr(edge.wrapping_mul(u8::BITS)) as u32;
-            shifted_moves += edge & u32::from(!STATE_MASK);
+        let Some((first, _)) = heading.split_stride(letters) else {
+            return heading.cross(AUTOMATON.between, at_cannon, letters);
         };
-        // The shift fills the first stride with blanks, which count for nothing beside the cannon.
-        follow(digits(first) << (8 * (STRIDE - head)));
-        strides.for_each(|stride| follow(digits(stride)));
-        let moves = at_cannon.moves + (shifted_moves >> STATE_BITS);
-        AUTOMATON.between.end(Progress { state: edge as u8 & STATE_MASK, moves })
+        let mut walk = Walk::new(self, at_cannon);
+
+        // Blanks beside the cannon count for nothing, so they can make up a whole stride.
+        let blanks = letters.len().wrapping_neg() % STRIDE;
+        walk.follow(index(doubled_digits(first) << (8 * blanks)));
+        let mut letters = heading.skip(letters, STRIDE - blanks);
+
+        // Working out eight indices at once takes about 13% off a file of 200-cell boards.
+        while let Some((block, rest)) = heading.split_block(simd, letters) {
+            for index in indices(block) {
+                walk.follow(index);
+            }
+            letters = rest;
+        }
+        while let Some((stride, rest)) = heading.split_stride(letters) {
+            walk.follow(index(doubled_digits(stride)));
+            letters = rest;
+        }
+        AUTOMATON.between.end(walk.progress())
     }
 }
 
@@ -89,20 +83,144 @@ fn extend(edge: u8, letter: u8) -> u8 {
     (edge & !STATE_MASK) + ((step.moves as u8) << STATE_BITS) + step.state
 }
 
-/// Turns each of the letters B, E and F into twice its digit.
-#[inline(always)]
-fn digits(letters: u64) -> u64 {
-    let columns = |letters: u64| letters & u64::from_ne_bytes([COLUMN_BITS; STRIDE]);
-    columns(letters) - columns(u64::from_ne_bytes([DIGITS[0]; STRIDE]))
+/// [`Progress`] left packed from one stride to the next.
+struct Walk<'a> {
+    rows: &'a [u64; ROWS],
+    /// The lowest byte is the last edge followed.
+    edge: u32,
+    shifted_moves: u32,
 }
 
-/// The number that eight doubled `digits` spell in base 3, the lowest byte most significant.
+impl<'a> Walk<'a> {
+    #[inline(always)]
+    fn new(strides: &'a Strides, Progress { state, moves }: Progress) -> Self {
+        Self { rows: &strides.0, edge: state.into(), shifted_moves: moves << STATE_BITS }
+    }
+
+    #[inline(always)]
+    fn progress(&self) -> Progress {
+        Progress { state: self.edge as u8 & STATE_MASK, moves: self.shifted_moves >> STATE_BITS }
+    }
+
+    #[inline(always)]
+    fn follow(&mut self, index: u64) {
+        // A wrapping shift is taken modulo 64, which drops all of the edge but its state.
+        let shift = self.edge.wrapping_mul(u8::BITS);
+        self.edge = self.rows[index as usize % ROWS].wrapping_shr(shift) as u32;
+        self.shifted_moves += self.edge & u32::from(!STATE_MASK);
+    }
+}
+
+/// Masking a letter with [`COLUMN_BITS`] and taking this away leaves twice its digit.
+const BLANK_BITS: u8 = DIGITS[0] & COLUMN_BITS;
+
+/// Multiplying four doubled digits by this sums them, weighted, in the top byte. No byte of the
+/// product passes 160, so none carries into the next.
+const WEIGHTS: u32 = u32::from_le_bytes([1, 3, 9, 27]);
+
+/// The shift that takes that top byte and halves it.
+const HALF_TOP_BYTE: u32 = 25;
+
+/// The weight of a stride's first four digits against its last four.
+const FIRST_HALF: u32 = 81;
+
 #[inline(always)]
-fn index(digits: u64) -> usize {
-    // Each byte of the product weighs four digits. At most 160, it never carries into the next.
-    let fours = digits.wrapping_mul(u64::from_le_bytes([1, 3, 9, 27, 0, 0, 0, 0]));
-    let halves = (fours >> 24) & 0xff_0000_00ff;
-    // 81 times the first half plus the second, in the top bits and with the doubling just below.
-    let doubled = u64::BITS - INDEX_BITS - 1;
-    (halves.wrapping_mul((81 << doubled) + (1 << (doubled - 32))) >> (doubled + 1)) as usize
+fn doubled_digits(stride: u64) -> u64 {
+    let each = |byte| u64::from_ne_bytes([byte; STRIDE]);
+    (stride & each(COLUMN_BITS)) - each(BLANK_BITS)
+}
+
+#[inline(always)]
+fn index(doubled_digits: u64) -> u64 {
+    let half = |digits: u64| (digits as u32).wrapping_mul(WEIGHTS) >> HALF_TOP_BYTE;
+    (half(doubled_digits) * FIRST_HALF + half(doubled_digits >> 32)).into()
+}
+
+/// The [`index`] of each of eight strides, in the low bits of a word.
+#[inline(always)]
+fn indices<S: Simd>(letters: u8x64<S>) -> [u64; 8] {
+    let doubled_digits: u32x16<S> = ((letters & COLUMN_BITS) - BLANK_BITS).bitcast();
+    let halves = (doubled_digits * WEIGHTS) >> HALF_TOP_BYTE;
+    let (first, second): (u64x8<S>, u64x8<S>) = ((halves * FIRST_HALF).bitcast(), halves.bitcast());
+    (first + (second >> 32)).to_array()
+}
+
+/// The way that letters are read.
+#[derive(Clone, Copy)]
+pub enum Heading {
+    Left,
+    Right,
+}
+
+impl Heading {
+    /// Reads `letters` one at a time, and passes on to the next part.
+    #[inline(always)]
+    pub fn cross(self, part: Part<'_>, progress: Progress, letters: &[u8]) -> Progress {
+        match self {
+            Self::Left => part.cross(progress, letters.iter().rev().copied()),
+            Self::Right => part.cross(progress, letters.iter().copied()),
+        }
+    }
+
+    #[inline(always)]
+    fn skip(self, letters: &[u8], count: usize) -> &[u8] {
+        match self {
+            Self::Left => &letters[..letters.len() - count],
+            Self::Right => &letters[count..],
+        }
+    }
+
+    /// The next stride with its first letter in the lowest byte, and the letters after it.
+    #[inline(always)]
+    fn split_stride(self, letters: &[u8]) -> Option<(u64, &[u8])> {
+        let stride = match self {
+            Self::Left => u64::from_be_bytes(*letters.last_chunk()?),
+            Self::Right => u64::from_le_bytes(*letters.first_chunk()?),
+        };
+        Some((stride, self.skip(letters, STRIDE)))
+    }
+
+    /// The next eight strides, and the letters after them.
+    #[inline(always)]
+    fn split_block<S: Simd>(self, simd: S, letters: &[u8]) -> Option<(u8x64<S>, &[u8])> {
+        // Casting a vector to wider lanes gives the bytes the machine's own order.
+        if cfg!(target_endian = "big") {
+            return None;
+        }
+        let block = match self {
+            Self::Left => u8x64::load_array_ref(simd, letters.last_chunk()?).reverse(),
+            Self::Right => u8x64::load_array_ref(simd, letters.first_chunk()?),
+        };
+        Some((block, self.skip(letters, block.len())))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+
+    #[test]
+    fn every_stride_from_every_state_reads_as_its_letters_do() {
+        for number in 0..3_usize.pow(STRIDE as u32) {
+            let digit = |place| DIGITS[number / 3_usize.pow(place as u32) % 3];
+            let stride: [u8; STRIDE] = array::from_fn(digit);
+            let word = u64::from_le_bytes(stride);
+            for state in 0..AUTOMATON.between.states() {
+                let step = |progress, letter| AUTOMATON.between.step(progress, letter);
+                let start = Progress { state, moves: 1 };
+                let expected = stride.into_iter().fold(start, step);
+                let mut walk = Walk::new(&STRIDES, start);
+                walk.follow(index(doubled_digits(word)));
+                assert_eq!(walk.progress(), expected, "{}", stride.escape_ascii());
+            }
+            #[cfg(target_endian = "little")]
+            for level in [Level::new(), Level::fallback()] {
+                let block = stride.repeat(8);
+                let found = dispatch!(level, simd => indices(u8x64::from_slice(simd, &block)));
+                assert_eq!(found.map(|it| it % ROWS as u64), [index(doubled_digits(word)); 8]);
+            }
+        }
+    }
 }
