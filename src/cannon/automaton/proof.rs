@@ -155,6 +155,7 @@ mod tests {
     use super::*;
     use crate::cannon::automaton::derive::{WINDOW, Window, derive};
     use crate::cannon::automaton::{AUTOMATON, CAPTURED, END, Edge, Row};
+    use crate::cannon::samples::board;
 
     type Tables = [Vec<Row>; 3];
 
@@ -169,15 +170,16 @@ mod tests {
     #[test]
     fn the_automaton_is_right_on_boards_of_every_length() {
         assert_eq!(prove(AUTOMATON), Ok(()));
+        assert_eq!(representatives(AUTOMATON).unwrap().count(), 27_540, "the docs give this count");
     }
 
     #[test]
     fn rejects_a_window_one_piece_too_narrow() {
         let short_behind = Window { behind: WINDOW.behind - 1, ..WINDOW };
         let short_beyond = Window { beyond: WINDOW.beyond - 1, ..WINDOW };
-        for window in [short_behind, short_beyond] {
+        for (window, culprit) in [(short_behind, "EFECKE"), (short_beyond, "CKEEFE")] {
             let verdict = prove(automaton(&derive(window)));
-            assert!(matches!(verdict, Err(Flaw::BreaksEquation(_))), "{verdict:?}");
+            assert_eq!(verdict, Err(Flaw::BreaksEquation(board(culprit))));
         }
     }
 
