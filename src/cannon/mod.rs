@@ -32,3 +32,17 @@ fn reference_budget(board: &Board) -> usize {
     const OVERHEAD: usize = 256;
     MEMORY / (2 * board.cells().len() + OVERHEAD)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_reference_budget_shrinks_as_boards_grow() {
+        let budget = |cells: usize| {
+            reference_budget(&samples::board(&format!("C{}K", "E".repeat(cells - 2))))
+        };
+        assert!((400_000..500_000).contains(&budget(200)));
+        assert!((100..150).contains(&budget(Board::MAX_CELLS)));
+    }
+}
