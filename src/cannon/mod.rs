@@ -1,8 +1,13 @@
 //! Cannon's Move: the fewest jumps in which a cannon takes the king on a one-dimensional board.
 
+pub mod automaton;
 mod board;
 mod format;
 pub mod reference;
+#[cfg(test)]
+mod samples;
+mod scan;
+pub mod search;
 
 pub use board::{Board, BoardError, Cell, Move};
 
@@ -14,8 +19,30 @@ pub static CONTEST: Contest<Board, u32> = Contest {
     read_case: format::read_case,
     write_case: format::write_case,
     write_answer: format::write_answer,
-    reference: |board| reference::solve(board, 500_000),
-    solve: |board| reference::solve(board, usize::MAX).expect("no budget"),
-    scan: None,
+    reference: |board| reference::solve(board, reference_budget(board)),
+    solve: automaton::solve,
+    scan: Some(scan::scan),
     explain: |board| format!("{board}\n"),
 };
+
+/// How many boards the reference can remember in about 256 MiB. It holds each in a set and
+/// perhaps also in a queue.
+fn reference_budget(board: &Board) -> usize {
+    const MEMORY: usize = 256 << 20;
+    const OVERHEAD: usize = 256;
+    MEMORY / (2 * board.cells().len() + OVERHEAD)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_reference_budget_shrinks_as_boards_grow() {
+        let budget = |cells: usize| {
+            reference_budget(&samples::board(&format!("C{}K", "E".repeat(cells - 2))))
+        };
+        assert!((400_000..500_000).contains(&budget(200)));
+        assert!((100..150).contains(&budget(Board::MAX_CELLS)));
+    }
+}
