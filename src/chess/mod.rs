@@ -1,5 +1,7 @@
 //! Itz Chess: in how many ways can one piece capture another, when colour does not matter?
 
+pub mod bitboard;
+mod direction;
 mod format;
 mod position;
 pub mod reference;
@@ -15,7 +17,7 @@ pub static CONTEST: Contest<Position, u32> = Contest {
     write_case: format::write_case,
     write_answer: format::write_answer,
     reference: |position| Some(reference::solve(position)),
-    solve: reference::solve,
+    solve: bitboard::solve,
     scan: None,
     explain: |position| format!("{position}\n"),
 };

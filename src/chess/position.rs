@@ -33,6 +33,11 @@ impl Square {
     pub fn column(self) -> i32 {
         (self.0 % 8).into()
     }
+
+    /// The set that holds this square alone.
+    pub(super) fn bit(self) -> u64 {
+        1 << self.0
+    }
 }
 
 /// How a piece moves.
@@ -124,7 +129,7 @@ impl Position {
     }
 
     pub(super) fn place(&mut self, piece: Piece) -> Result<(), PositionError> {
-        let bit = 1 << piece.square.index();
+        let bit = piece.square.bit();
         if self.occupied & bit != 0 {
             return Err(PositionError::SquareTaken(piece.square));
         }
