@@ -6,7 +6,8 @@
 
 use std::iter;
 
-use super::direction::{DIRECTIONS, Direction};
+use super::Kind::{Bishop, King, Knight, Pawn, Queen, Rook};
+use super::direction::{Course, DIRECTIONS, Direction};
 use super::{Capture, Kind, Position, Square};
 
 /// The number of ordered pairs of pieces in which the first can capture the second.
@@ -15,9 +16,14 @@ pub fn solve(position: &Position) -> u32 {
 }
 
 /// What [`solve`] returns, for a position that is already in bitboards.
-#[inline]
+#[inline(always)]
 pub fn count(board: &Bitboards) -> u32 {
-    DIRECTIONS.iter().map(|direction| board.attackers(direction).count_ones()).sum()
+    // A plain loop is unrolled into the caller, and takes on the caller's instruction set.
+    let mut captures = 0;
+    for direction in &DIRECTIONS {
+        captures += board.attackers(direction).count_ones();
+    }
+    captures
 }
 
 /// Every capture, sorted by attacker and then by victim.
@@ -27,12 +33,11 @@ pub fn captures(position: &Position) -> Vec<Capture> {
     for direction in &DIRECTIONS {
         let attackers = board.attackers(direction);
         for piece in position.pieces().iter().filter(|piece| attackers & piece.square.bit() != 0) {
-            let step =
-                if piece.kind == Kind::Knight { direction.leap } else { direction.strides[0] };
+            let step = if piece.kind == Knight { direction.leap } else { direction.strides[0] };
             let next =
                 |square: &Square| Square::from_index((square.index() + step.offset as u8) % 64);
             let victim = iter::successors(next(&piece.square), next)
-                .find(|square| board.occupied & square.bit() != 0)
+                .find(|square| board.occupied() & square.bit() != 0)
                 .expect("the walk ends on a piece, at worst the one it started from");
             captures.push(Capture { attacker: piece.square, victim });
         }
@@ -41,50 +46,57 @@ pub fn captures(position: &Position) -> Vec<Capture> {
     captures
 }
 
-/// A position as sets of squares. It forgets the order in which the pieces were listed.
+/// A position as three sets of squares. Which of them hold a square tells what stands there.
 #[derive(Debug, Clone, Copy)]
 pub struct Bitboards {
-    pub(super) occupied: u64,
-    pub(super) pawns: u64,
-    pub(super) knights: u64,
-    pub(super) kings: u64,
-    /// Bishops and queens.
-    pub(super) diagonal_sliders: u64,
-    /// Rooks and queens.
-    pub(super) straight_sliders: u64,
+    straight: u64,
+    diagonal: u64,
+    pub(super) short_range: u64,
 }
 
 impl Bitboards {
-    /// From the squares of each of [`Kind::ALL`], which must not overlap.
+    /// The kinds in each set: those that move straight, those that move diagonally, and those
+    /// that do not slide. Every kind is in at least one, and no two are in just the same ones.
+    pub(super) const KINDS: [&[Kind]; 3] =
+        [&[Rook, Queen, King], &[Bishop, Queen, King, Pawn], &[King, Pawn, Knight]];
+
+    /// From the squares of each group of [`KINDS`](Self::KINDS).
     #[inline(always)]
-    pub(super) fn new(squares: [u64; 6]) -> Self {
-        let [pawns, knights, bishops, rooks, queens, kings] = squares;
-        Self {
-            occupied: squares.iter().sum(),
-            pawns,
-            knights,
-            kings,
-            diagonal_sliders: bishops | queens,
-            straight_sliders: rooks | queens,
+    pub(super) fn new([straight, diagonal, short_range]: [u64; 3]) -> Self {
+        Self { straight, diagonal, short_range }
+    }
+
+    #[inline(always)]
+    pub(super) fn occupied(&self) -> u64 {
+        self.straight | self.diagonal | self.short_range
+    }
+
+    #[inline(always)]
+    pub(super) fn knights(&self) -> u64 {
+        self.short_range & !(self.straight | self.diagonal)
+    }
+
+    /// The pieces that may go at least one square along `course`.
+    #[inline(always)]
+    pub(super) fn movers(&self, course: Course) -> u64 {
+        match course {
+            Course::Straight => self.straight,
+            Course::DiagonalForward => self.diagonal,
+            // Not the pawns, which are short of range and do not move straight.
+            Course::DiagonalBack => self.diagonal & (self.straight | !self.short_range),
         }
     }
 
     /// The pieces that capture in `direction`.
     #[inline(always)]
     fn attackers(&self, direction: &Direction) -> u64 {
-        let sliders =
-            if direction.is_diagonal { self.diagonal_sliders } else { self.straight_sliders };
-        let steppers = if direction.is_pawns { self.kings | self.pawns } else { self.kings };
-
-        let next_to_a_piece = direction.strides[0].onto(self.occupied);
+        let next_to_a_piece = direction.strides[0].onto(self.occupied());
         // Each stride doubles how far the squares look: from one square to two, four and eight.
         let facing_a_piece =
             direction.strides.iter().fold(next_to_a_piece, |near, stride| near | stride.onto(near));
-        let a_leap_from_a_piece = direction.leap.onto(self.occupied);
-
-        (steppers & next_to_a_piece)
-            | (sliders & facing_a_piece)
-            | (self.knights & a_leap_from_a_piece)
+        let in_range = next_to_a_piece | (facing_a_piece & !self.short_range);
+        let a_leap_from_a_piece = direction.leap.onto(self.occupied());
+        (in_range & self.movers(direction.course)) | (a_leap_from_a_piece & self.knights())
     }
 }
 
@@ -92,8 +104,8 @@ impl From<&Position> for Bitboards {
     fn from(position: &Position) -> Self {
         let mut squares = [0; Kind::ALL.len()];
         for piece in position.pieces() {
-            squares[piece.kind as usize] |= piece.square.bit();
+            squares[piece.kind as usize] += piece.square.bit();
         }
-        Self::new(squares)
+        Self::new(Self::KINDS.map(|kinds| kinds.iter().map(|&kind| squares[kind as usize]).sum()))
     }
 }

@@ -29,42 +29,43 @@ impl Step {
     }
 }
 
+/// What decides which pieces may go in a direction. Forward is towards the higher letter.
+#[derive(Clone, Copy)]
+pub(super) enum Course {
+    Straight,
+    DiagonalForward,
+    DiagonalBack,
+}
+
 /// A point of the compass, and the moves that belong to it.
 #[derive(Clone, Copy)]
 pub(super) struct Direction {
+    pub course: Course,
     /// One, two and four squares this way.
     pub strides: [Step; 3],
     /// The knight's move between this direction and the next.
     pub leap: Step,
-    /// Whether bishops go this way, and not rooks.
-    pub is_diagonal: bool,
-    /// Whether pawns capture this way.
-    pub is_pawns: bool,
 }
 
 /// Between them these hold every move of every piece exactly once.
 pub(super) const DIRECTIONS: [Direction; 8] = [
-    Direction::new(1, 0, Step::new(2, 1)),
-    Direction::new(1, 1, Step::new(1, 2)),
-    Direction::new(0, 1, Step::new(-1, 2)),
-    Direction::new(-1, 1, Step::new(-2, 1)),
-    Direction::new(-1, 0, Step::new(-2, -1)),
-    Direction::new(-1, -1, Step::new(-1, -2)),
-    Direction::new(0, -1, Step::new(1, -2)),
-    Direction::new(1, -1, Step::new(2, -1)),
+    Direction::new(Course::Straight, (1, 0), Step::new(2, 1)),
+    Direction::new(Course::DiagonalForward, (1, 1), Step::new(1, 2)),
+    Direction::new(Course::Straight, (0, 1), Step::new(-1, 2)),
+    Direction::new(Course::DiagonalBack, (-1, 1), Step::new(-2, 1)),
+    Direction::new(Course::Straight, (-1, 0), Step::new(-2, -1)),
+    Direction::new(Course::DiagonalBack, (-1, -1), Step::new(-1, -2)),
+    Direction::new(Course::Straight, (0, -1), Step::new(1, -2)),
+    Direction::new(Course::DiagonalForward, (1, -1), Step::new(2, -1)),
 ];
 
 impl Direction {
-    const fn new(rows: i32, columns: i32, leap: Step) -> Self {
-        Self {
-            strides: [
-                Step::new(rows, columns),
-                Step::new(2 * rows, 2 * columns),
-                Step::new(4 * rows, 4 * columns),
-            ],
-            leap,
-            is_diagonal: rows != 0 && columns != 0,
-            is_pawns: rows == 1 && columns != 0,
-        }
+    const fn new(course: Course, (rows, columns): (i32, i32), leap: Step) -> Self {
+        let strides = [
+            Step::new(rows, columns),
+            Step::new(2 * rows, 2 * columns),
+            Step::new(4 * rows, 4 * columns),
+        ];
+        Self { course, strides, leap }
     }
 }

@@ -1,7 +1,7 @@
 //! The contest's format: a count and that many pieces for each case, `Case #x: y` for each answer.
 
 use super::{Position, PositionError};
-use crate::text::{ReadError, Reader};
+use crate::text::{ReadError, Reader, write_decimal};
 
 const A_PIECE: &str = "a piece such as D2-P";
 /// A piece has four characters; the slack lets a near miss be quoted whole.
@@ -29,10 +29,17 @@ pub(super) fn write_case(position: &Position) -> String {
 }
 
 pub(super) fn write_answer(output: &mut Vec<u8>, case: u64, captures: &u32) {
-    let mut digits = itoa::Buffer::new();
-    output.extend_from_slice(b"Case #");
-    output.extend_from_slice(digits.format(case).as_bytes());
-    output.extend_from_slice(b": ");
-    output.extend_from_slice(digits.format(*captures).as_bytes());
-    output.push(b'\n');
+    const PREFIX: &[u8] = b"Case #";
+    // Room for the longest line is made once, and what is left of it given back.
+    let start = output.len();
+    output.extend_from_slice(&[0; 48]);
+    let line = &mut output[start..];
+    line[..PREFIX.len()].copy_from_slice(PREFIX);
+    let mut end = PREFIX.len();
+    end += write_decimal(&mut line[end..], case);
+    line[end..][..2].copy_from_slice(b": ");
+    end += 2;
+    end += write_decimal(&mut line[end..], (*captures).into());
+    line[end] = b'\n';
+    output.truncate(start + end + 1);
 }

@@ -5,6 +5,8 @@ mod direction;
 mod format;
 mod position;
 pub mod reference;
+mod scan;
+pub mod vector;
 
 pub use position::{Capture, Kind, Piece, Position, PositionError, Square};
 
@@ -17,7 +19,7 @@ pub static CONTEST: Contest<Position, u32> = Contest {
     write_case: format::write_case,
     write_answer: format::write_answer,
     reference: |position| Some(reference::solve(position)),
-    solve: bitboard::solve,
-    scan: None,
+    solve: vector::solve,
+    scan: Some(scan::scan),
     explain: |position| format!("{position}\n"),
 };

@@ -65,6 +65,21 @@ impl Kind {
     pub(super) const fn letter(self) -> char {
         b"PNBRQK"[self as usize] as char
     }
+
+    /// Takes either case. A search in place of the table would mispredict on most pieces.
+    fn from_letter(letter: u8) -> Option<Self> {
+        static KINDS: [Option<Kind>; 256] = {
+            let mut kinds = [None; 256];
+            let mut rest = Kind::ALL.as_slice();
+            while let [kind, others @ ..] = rest {
+                kinds[kind.letter() as usize] = Some(*kind);
+                kinds[kind.letter().to_ascii_lowercase() as usize] = Some(*kind);
+                rest = others;
+            }
+            kinds
+        };
+        KINDS[usize::from(letter)]
+    }
 }
 
 /// A piece and where it stands. It parses from and prints as the contest's `D2-P`.
@@ -154,11 +169,9 @@ impl FromStr for Piece {
             ),
             _ => None,
         };
-        let letter = char::from(kind.to_ascii_uppercase());
-        let kind = Kind::ALL.into_iter().find(|kind| kind.letter() == letter);
         Ok(Self {
             square: square.ok_or(PositionError::OffBoard)?,
-            kind: kind.ok_or(PositionError::UnknownKind)?,
+            kind: Kind::from_letter(*kind).ok_or(PositionError::UnknownKind)?,
         })
     }
 }

@@ -1,8 +1,10 @@
-//! Reads whitespace-separated tokens from files as people really save them.
+//! Reads whitespace-separated tokens from files as people really save them, and writes numbers.
 
+mod decimal;
 mod error;
 mod reader;
 
+pub(crate) use decimal::write_decimal;
 pub(crate) use error::quote;
 pub use error::{ReadError, SyntaxError};
 pub(crate) use reader::{Reader, Scanned};

@@ -63,11 +63,11 @@ impl<'a> Reader<'a> {
 
     /// The next token. One of more than `limit` characters is refused without being read whole.
     pub fn token(&mut self, limit: usize, expected: &str) -> Result<&str, ReadError> {
-        self.read_token(limit)?;
-        if self.token.is_empty() {
+        let length = self.read_token(limit + 1)?;
+        if length == 0 {
             return Err(self.error(0, "the end of the input", expected));
         }
-        if self.token.len() > limit && self.token.chars().count() > limit {
+        if length > limit {
             let found = format!("{} (more than {limit} characters)", quote(&self.token));
             return Err(self.error(0, found, expected));
         }
@@ -87,8 +87,10 @@ impl<'a> Reader<'a> {
 
     /// Succeeds if no token is left.
     pub fn finish(&mut self, expected: &str) -> Result<(), ReadError> {
-        self.read_token(LONGEST_NUMBER)?;
-        if self.token.is_empty() { Ok(()) } else { Err(self.unexpected(expected)) }
+        match self.read_token(LONGEST_NUMBER)? {
+            0 => Ok(()),
+            _ => Err(self.unexpected(expected)),
+        }
     }
 
     /// An error `offset` characters into the last token.
@@ -115,7 +117,7 @@ impl<'a> Reader<'a> {
     /// Offers what is already in memory to a fast path, and skips what that has dealt with.
     pub fn scan(&mut self, fast_path: impl FnOnce(&[u8]) -> Scanned) {
         while let Some(&byte) = self.buffered().first().filter(|byte| byte.is_ascii_whitespace()) {
-            self.advance(byte.into(), 1);
+            self.skip(byte.into(), 1);
         }
         let scanned = fast_path(self.buffered());
         if scanned.bytes > 0 {
@@ -134,33 +136,34 @@ impl<'a> Reader<'a> {
         &self.buffer[self.start..self.end]
     }
 
-    /// Leaves at most `limit + 1` characters in `token`, and none at the end of the input.
-    fn read_token(&mut self, limit: usize) -> Result<(), ReadError> {
+    /// Leaves the next token's first `most` characters in `token`, and tells how many there are:
+    /// none at the end of the input.
+    fn read_token(&mut self, most: usize) -> Result<usize, ReadError> {
         self.token.clear();
         self.skip_separators()?;
         self.token_place = self.place;
-        let mut room = limit + 1;
-        while room > 0 {
+        let mut length = 0;
+        loop {
+            // Visible ASCII needs no decoding and ends no line, so a run of it is taken whole.
             let bytes = &self.buffer[self.start..self.end];
-            let plain = bytes.iter().take(room).take_while(|byte| byte.is_ascii_graphic()).count();
-            if plain > 0 {
-                self.token.extend(bytes[..plain].iter().copied().map(char::from));
-                self.start += plain;
-                self.place.column += plain as u64;
-                self.after_carriage_return = false;
-                room -= plain;
-                continue;
+            let run = bytes.iter().take(most - length).take_while(|b| b.is_ascii_graphic()).count();
+            self.token.extend(bytes[..run].iter().copied().map(char::from));
+            self.start += run;
+            length += run;
+            if length == most {
+                break;
             }
-            match self.peek()? {
-                Some((character, width)) if !is_separator(character) => {
-                    self.token.push(character);
-                    self.advance(character, width);
-                    room -= 1;
-                }
-                _ => break,
-            }
+            let Some((character, width)) = self.peek()?.filter(|&(next, _)| !is_separator(next))
+            else {
+                break;
+            };
+            self.token.push(character);
+            self.start += width;
+            length += 1;
         }
-        Ok(())
+        self.place.column += length as u64;
+        self.after_carriage_return = false;
+        Ok(length)
     }
 
     fn skip_separators(&mut self) -> Result<(), ReadError> {
@@ -174,19 +177,26 @@ impl<'a> Reader<'a> {
             if character == CTRL_Z {
                 end_mark.get_or_insert(self.place);
             }
-            self.advance(character, width);
+            self.skip(character, width);
         }
         Ok(())
     }
 
-    /// The next character and its width in bytes. A byte that is not UTF-8 is taken as Latin-1,
-    /// which is how older editors save a no-break space.
+    /// The next character and its width in bytes.
+    #[inline]
     fn peek(&mut self) -> io::Result<Option<(char, usize)>> {
+        match self.buffered().first().filter(|byte| byte.is_ascii()) {
+            Some(&byte) => Ok(Some((byte.into(), 1))),
+            None => self.fill_and_decode(),
+        }
+    }
+
+    /// A byte that is not UTF-8 is taken as Latin-1, which is how older editors save a no-break
+    /// space.
+    #[cold]
+    fn fill_and_decode(&mut self) -> io::Result<Option<(char, usize)>> {
         self.fill(1)?;
         let Some(&first) = self.buffered().first() else { return Ok(None) };
-        if first.is_ascii() {
-            return Ok(Some((first.into(), 1)));
-        }
         let width = first.leading_ones() as usize;
         self.fill(width)?;
         let decoded = self.buffered().get(..width).and_then(|bytes| str::from_utf8(bytes).ok());
@@ -196,14 +206,14 @@ impl<'a> Reader<'a> {
         }))
     }
 
-    fn advance(&mut self, character: char, width: usize) {
+    fn skip(&mut self, separator: char, width: usize) {
         self.start += width;
-        match character {
+        match separator {
             '\n' if self.after_carriage_return => {}
             '\n' | '\r' => self.place = Place { line: self.place.line + 1, column: 1 },
             _ => self.place.column += 1,
         }
-        self.after_carriage_return = character == '\r';
+        self.after_carriage_return = separator == '\r';
     }
 
     /// Reads until `wanted` bytes are buffered or the source ends.

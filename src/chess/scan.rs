@@ -1,0 +1,154 @@
+//! Answers cleanly written cases straight from the bytes, eight pieces at a time.
+//!
+//! Clean means upper case, with one token on each line and one kind of line ending within a
+//! case. Every piece then takes the same number of bytes, so nothing has to be searched for.
+//! Anything else, valid or not, is left to [`format::read_case`](super::format::read_case).
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x16, u8x64, u64x8};
+
+use super::Kind;
+use super::bitboard::Bitboards;
+use super::vector;
+use crate::text::Scanned;
+
+const LANES: usize = 8;
+/// The longest clean case has 388 bytes, and a load may reach 4 beyond it.
+const WINDOW_BYTES: usize = 392;
+
+const LF: Line = Line::between(b"A1-@\n", b"H8-_\n");
+const CRLF: Line = Line::between(b"A1-@\r\n", b"H8-_\r\n");
+
+/// The shape of a piece's line, as little-endian words.
+struct Line {
+    bytes: usize,
+    /// Subtracting this leaves the row, the column and the kind's letter as small numbers.
+    lowest: u64,
+    /// The bits that must then be clear. A byte that is too low borrows from the next, but has
+    /// its own top bit set by then.
+    forbidden: u64,
+}
+
+impl Line {
+    /// Each byte's range must hold a power of two of values, so that a mask can check it.
+    const fn between(lowest: &[u8], highest: &[u8]) -> Self {
+        let bytes = lowest.len();
+        let (lowest, highest) = (word(lowest), word(highest));
+        let whole_line = (1 << (8 * bytes)) - 1;
+        Self { bytes, lowest, forbidden: whole_line - (highest - lowest) }
+    }
+}
+
+const fn word(bytes: &[u8]) -> u64 {
+    let mut word = [0; 8];
+    word.split_at_mut(bytes.len()).0.copy_from_slice(bytes);
+    u64::from_le_bytes(word)
+}
+
+pub(super) fn scan(bytes: &[u8], most: usize, answers: &mut Vec<u32>) -> Scanned {
+    dispatch!(Level::new(), simd => scan_with(simd, bytes, most, answers))
+}
+
+// Everything from here down is inlined by force, or it would be compiled without the caller's
+// instruction set.
+
+#[inline(always)]
+fn scan_with<S: Simd>(simd: S, bytes: &[u8], most: usize, answers: &mut Vec<u32>) -> Scanned {
+    let mut scanned = Scanned::default();
+    let mut padded;
+    for _ in 0..most {
+        let rest = &bytes[scanned.bytes..];
+        let window = match rest.first_chunk() {
+            Some(window) => window,
+            None => {
+                // No clean case holds a zero, so one that is cut short is refused.
+                padded = [0; WINDOW_BYTES];
+                padded[..rest.len()].copy_from_slice(rest);
+                &padded
+            }
+        };
+        let Some((board, case)) = read_case(simd, window) else { break };
+        answers.push(vector::count_with(simd, &board));
+        scanned.bytes += case.bytes;
+        scanned.lines += case.lines;
+    }
+    scanned
+}
+
+#[inline(always)]
+fn read_case<S: Simd>(simd: S, window: &[u8; WINDOW_BYTES]) -> Option<(Bitboards, Scanned)> {
+    let (count, rest) = read_count(window)?;
+    let (board, rest) = match rest {
+        [b'\n', lines @ ..] => read_pieces(simd, &LF, lines, count)?,
+        [b'\r', b'\n', lines @ ..] => read_pieces(simd, &CRLF, lines, count)?,
+        _ => return None,
+    };
+    Some((board, Scanned { bytes: WINDOW_BYTES - rest.len(), lines: 1 + count as u64 }))
+}
+
+#[inline(always)]
+fn read_count(text: &[u8]) -> Option<(usize, &[u8])> {
+    let value = |digit: &u8| usize::from(digit - b'0');
+    let (count, rest) = match text {
+        [tens @ b'0'..=b'9', ones @ b'0'..=b'9', rest @ ..] => {
+            (10 * value(tens) + value(ones), rest)
+        }
+        [ones @ b'0'..=b'9', rest @ ..] => (value(ones), rest),
+        _ => return None,
+    };
+    (count <= 64).then_some((count, rest))
+}
+
+/// Places only the lines that are valid. A bad line and a square used twice then show in the
+/// same way, as fewer occupied squares than `count`, and the loop needs no branch for either.
+#[inline(always)]
+fn read_pieces<'a, S: Simd>(
+    simd: S,
+    line: &Line,
+    text: &'a [u8],
+    count: usize,
+) -> Option<(Bitboards, &'a [u8])> {
+    let (zero, one) = (u64x8::splat(simd, 0), u64x8::splat(simd, 1));
+    let mut sets = [zero; 3];
+    let mut line_numbers = u64x8::from_fn(simd, |lane| lane as u64);
+    for group in 0..count.div_ceil(LANES) {
+        let fields = load_lines(simd, line, &text[group * LANES * line.bytes..]) - line.lowest;
+        let is_piece = (fields & line.forbidden).simd_eq(0) & line_numbers.simd_lt(count as u64);
+        // Eight times the row, which is the first byte, plus the column, which is the second.
+        let square = one << (((fields << 3) + (fields >> 8)) & 63);
+        let letter = is_piece.select(one << ((fields >> 24) & 63), zero);
+        for (set, kinds) in sets.iter_mut().zip(Bitboards::KINDS) {
+            *set |= (letter & letters(kinds)).simd_eq(0).select(zero, square);
+        }
+        line_numbers += LANES as u64;
+    }
+    let board = Bitboards::new([union(sets[0]), union(sets[1]), union(sets[2])]);
+    let is_complete = board.occupied().count_ones() as usize == count;
+    is_complete.then(|| (board, &text[count * line.bytes..]))
+}
+
+/// Eight lines, each at the start of its own lane.
+#[inline(always)]
+fn load_lines<S: Simd>(simd: S, line: &Line, text: &[u8]) -> u64x8<S> {
+    // One bounds check serves all four loads.
+    let text = &text[..6 * line.bytes + 16];
+    // Shuffles are cheap only within 16 bytes, so each two lines are loaded into their own 16.
+    let pair = |first: usize| u8x16::from_slice(simd, &text[first * line.bytes..][..16]);
+    let pairs = pair(0).combine(pair(2)).combine(pair(4).combine(pair(6)));
+    let spread = u8x16::from_fn(simd, |byte| (byte / 8 * line.bytes + byte % 8) as u8);
+    pairs.swizzle_dyn_within_blocks(u8x64::block_splat(spread)).bitcast()
+}
+
+/// A bit for the letter of each of `kinds`, numbered as in a [`Line`].
+#[inline(always)]
+fn letters(kinds: &[Kind]) -> u64 {
+    kinds.iter().map(|kind| 1 << (kind.letter() as u8 - b'@')).sum()
+}
+
+#[inline(always)]
+fn union<S: Simd>(sets: u64x8<S>) -> u64 {
+    let (low, high) = sets.split();
+    let (low, high) = (low | high).split();
+    let [low, high] = *(low | high);
+    low | high
+}

@@ -1,0 +1,94 @@
+//! The count of [`bitboard`] with all eight directions at once, one in each lane of a vector.
+//!
+//! The instruction set is chosen at run time. Where vectors are too narrow to pay, this is
+//! [`bitboard::count`].
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u64x8};
+
+use super::Position;
+use super::bitboard::{self, Bitboards};
+use super::direction::{Course, DIRECTIONS, Direction, Step};
+
+/// The number of ordered pairs of pieces in which the first can capture the second.
+pub fn solve(position: &Position) -> u32 {
+    count(&position.into())
+}
+
+/// What [`solve`] returns, for a position that is already in bitboards.
+#[inline]
+pub fn count(board: &Bitboards) -> u32 {
+    dispatch!(Level::new(), simd => count_with(simd, board))
+}
+
+// Everything from here down is inlined by force, or it would be compiled without the caller's
+// instruction set.
+
+#[inline(always)]
+pub(super) fn count_with<S: Simd>(simd: S, board: &Bitboards) -> u32 {
+    // Before AVX2, x86 cannot shift each lane by its own amount.
+    if S::u64s::LEN >= 4 { count_in_lanes(simd, board) } else { bitboard::count(board) }
+}
+
+#[inline(always)]
+fn count_in_lanes<S: Simd>(simd: S, board: &Bitboards) -> u32 {
+    let occupied = u64x8::splat(simd, board.occupied());
+    let next_to_a_piece = onto(|direction| direction.strides[0], occupied);
+    let mut facing_a_piece = next_to_a_piece;
+    facing_a_piece |= onto(|direction| direction.strides[0], facing_a_piece);
+    facing_a_piece |= onto(|direction| direction.strides[1], facing_a_piece);
+    facing_a_piece |= onto(|direction| direction.strides[2], facing_a_piece);
+    let in_range = next_to_a_piece | (facing_a_piece & !board.short_range);
+    let a_leap_from_a_piece = onto(|direction| direction.leap, occupied);
+
+    let attackers = (in_range & movers(simd, board)) | (a_leap_from_a_piece & board.knights());
+    attackers.count_ones().reduce_sum() as u32
+}
+
+/// [`Bitboards::movers`], with each direction's own course in its lane.
+#[inline(always)]
+fn movers<S: Simd>(simd: S, board: &Bitboards) -> u64x8<S> {
+    let courses = lanes(simd, |direction| direction.course as u64);
+    let mut movers = u64x8::splat(simd, board.movers(Course::Straight));
+    for course in [Course::DiagonalForward, Course::DiagonalBack] {
+        let along = u64x8::splat(simd, board.movers(course));
+        movers = courses.simd_eq(course as u64).select(along, movers);
+    }
+    movers
+}
+
+/// [`Step::onto`], with each direction's own `step` in its lane.
+#[inline(always)]
+fn onto<S: Simd>(step: impl Fn(&Direction) -> Step, targets: u64x8<S>) -> u64x8<S> {
+    let right = lanes(targets.simd, |direction| step(direction).offset.into());
+    let left = lanes(targets.simd, |direction| (64 - step(direction).offset).into());
+    let origins = lanes(targets.simd, |direction| step(direction).origins);
+    ((targets >> right) | (targets << left)) & origins
+}
+
+#[inline(always)]
+fn lanes<S: Simd>(simd: S, value: impl Fn(&Direction) -> u64) -> u64x8<S> {
+    u64x8::from_fn(
+        simd,
+        #[inline(always)]
+        |lane| value(&DIRECTIONS[lane]),
+    )
+}
+
+/// Every instruction set that this processor has, and plain Rust.
+#[cfg(test)]
+pub(super) fn every_level() -> Vec<Level> {
+    let best = Level::new();
+    let mut levels = vec![best, Level::fallback()];
+    #[cfg(target_arch = "x86_64")]
+    levels.extend(
+        [
+            best.as_avx512().and(best.as_avx2()).map(Level::Avx2),
+            best.as_avx2().and(best.as_sse4_2()).map(Level::Sse4_2),
+            best.as_sse4_2().and(best.as_sse2()).map(Level::Sse2),
+        ]
+        .into_iter()
+        .flatten(),
+    );
+    levels
+}
