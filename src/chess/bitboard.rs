@@ -18,12 +18,9 @@ pub fn solve(position: &Position) -> u32 {
 /// What [`solve`] returns, for a position that is already in bitboards.
 #[inline(always)]
 pub fn count(board: &Bitboards) -> u32 {
-    // A plain loop is unrolled into the caller, and takes on the caller's instruction set.
-    let mut captures = 0;
-    for direction in &DIRECTIONS {
-        captures += board.attackers(direction).count_ones();
-    }
-    captures
+    // Written out, because a loop is not unrolled and so cannot use constant shifts and masks.
+    (board.tally(0) + board.tally(1) + board.tally(2) + board.tally(3))
+        + (board.tally(4) + board.tally(5) + board.tally(6) + board.tally(7))
 }
 
 /// Every capture, sorted by attacker and then by victim.
@@ -85,6 +82,12 @@ impl Bitboards {
             // Not the pawns, which are short of range and do not move straight.
             Course::DiagonalBack => self.diagonal & (self.straight | !self.short_range),
         }
+    }
+
+    /// The number of captures in one of [`DIRECTIONS`].
+    #[inline(always)]
+    fn tally(&self, direction: usize) -> u32 {
+        self.attackers(&DIRECTIONS[direction]).count_ones()
     }
 
     /// The pieces that capture in `direction`.
