@@ -43,7 +43,32 @@ impl fmt::Display for SyntaxError {
 /// The start of `text` in backticks, with anything invisible escaped.
 pub(crate) fn quote(text: &str) -> String {
     const SHOWN: usize = 24;
-    let start: String = text.chars().take(SHOWN).collect();
-    let ellipsis = if start.len() < text.len() { "..." } else { "" };
-    format!("`{}{ellipsis}`", start.escape_debug())
+    let mut characters = text.chars();
+    let mut start = String::new();
+    for character in characters.by_ref().take(SHOWN) {
+        match character {
+            '"' | '\'' => start.push(character),
+            _ => start.extend(character.escape_debug()),
+        }
+    }
+    let ellipsis = if characters.next().is_some() { "..." } else { "" };
+    format!("`{start}{ellipsis}`")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::quote;
+
+    #[test]
+    fn shows_what_is_invisible_and_leaves_the_rest() {
+        assert_eq!(quote("a\0\x1b\u{200e}车"), r"`a\0\u{1b}\u{200e}车`");
+        assert_eq!(quote(r#""A1-K','"#), r#"`"A1-K','`"#);
+    }
+
+    #[test]
+    fn shortens_only_what_is_long() {
+        let fits = "车".repeat(24);
+        assert_eq!(quote(&fits), format!("`{fits}`"));
+        assert_eq!(quote(&format!("{fits}x")), format!("`{fits}...`"));
+    }
 }

@@ -3,8 +3,12 @@
 mod decimal;
 mod error;
 mod reader;
+#[cfg(test)]
+mod trickle;
 
 pub(crate) use decimal::write_decimal;
 pub(crate) use error::quote;
 pub use error::{ReadError, SyntaxError};
 pub(crate) use reader::{Reader, Scanned};
+#[cfg(test)]
+pub(crate) use trickle::Trickle;

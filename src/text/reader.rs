@@ -48,7 +48,7 @@ impl<'a> Reader<'a> {
         decoder.utf8_passthru(true).strip_bom(true);
         let place = Place { line: 1, column: 1 };
         Self {
-            source: Box::new(decoder.build(source)),
+            source: Box::new(decoder.build(Uninterrupted(source))),
             buffer: vec![0; BUFFER_BYTES],
             start: 0,
             end: 0,
@@ -221,14 +221,26 @@ impl<'a> Reader<'a> {
         while self.buffered().len() < wanted && !self.exhausted {
             self.buffer.copy_within(self.start..self.end, 0);
             (self.start, self.end) = (0, self.end - self.start);
-            match self.source.read(&mut self.buffer[self.end..]) {
-                Ok(0) => self.exhausted = true,
-                Ok(count) => self.end += count,
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => return Err(error),
-            }
+            let count = self.source.read(&mut self.buffer[self.end..])?;
+            self.end += count;
+            self.exhausted = count == 0;
         }
         Ok(())
+    }
+}
+
+/// Repeats an interrupted read. It sits below the decoder, which drops a final half of a UTF-16
+/// character if it is interrupted there.
+struct Uninterrupted<R>(R);
+
+impl<R: Read> Read for Uninterrupted<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            match self.0.read(buffer) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                outcome => return outcome,
+            }
+        }
     }
 }
 
@@ -236,3 +248,6 @@ impl<'a> Reader<'a> {
 fn is_separator(character: char) -> bool {
     character.is_whitespace() || matches!(character, CTRL_Z | '\u{200b}' | '\u{feff}')
 }
+
+#[cfg(test)]
+mod tests;
