@@ -214,3 +214,34 @@ macro_rules! debug_as_display {
     )*};
 }
 debug_as_display!(Square, Piece, Position);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn squares_are_numbered_along_the_digits() {
+        let square = Square::new(3, 1).unwrap();
+        assert_eq!((square.index(), square.row(), square.column()), (25, 3, 1));
+        assert_eq!(format!("{square} {square:?}"), "D2 D2");
+        assert_eq!(Square::from_index(63), Square::new(7, 7));
+        assert_eq!(Square::from_index(64), None);
+    }
+
+    #[test]
+    fn every_piece_parses_from_what_it_prints_in_either_case() {
+        for square in (0..64).filter_map(Square::from_index) {
+            for piece in Kind::ALL.map(|kind| Piece { square, kind }) {
+                assert_eq!(piece.to_string().parse(), Ok(piece));
+                assert_eq!(piece.to_string().to_lowercase().parse(), Ok(piece));
+            }
+        }
+    }
+
+    #[test]
+    fn a_position_keeps_its_order_and_refuses_a_shared_square() {
+        assert_eq!(" h8-q\nA1-N ".parse::<Position>().unwrap().to_string(), "H8-Q A1-N");
+        let error = "B3-K A1-P B3-Q".parse::<Position>().unwrap_err();
+        assert_eq!(error.to_string(), "two pieces stand on B3");
+    }
+}
