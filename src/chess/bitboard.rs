@@ -112,3 +112,19 @@ impl From<&Position> for Bitboards {
         Self::new(Self::KINDS.map(|kinds| kinds.iter().map(|&kind| squares[kind as usize]).sum()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lists_captures_in_order_of_square() {
+        let position = "H8-Q B2-K A1-P C4-N".parse().unwrap();
+        let listed: Vec<String> = captures(&position)
+            .iter()
+            .map(|capture| format!("{}x{}", capture.attacker, capture.victim))
+            .collect();
+        assert_eq!(listed, ["A1xB2", "B2xA1", "C4xB2", "H8xB2"]);
+        assert_eq!(solve(&position), 4);
+    }
+}

@@ -152,3 +152,148 @@ fn union<S: Simd>(sets: u64x8<S>) -> u64 {
     let [low, high] = *(low | high);
     low | high
 }
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::*;
+    use crate::chess::{CONTEST, Piece, Position, Square, format, reference};
+    use crate::contest::{Contest, Method};
+    use crate::text::Trickle;
+
+    const ENDINGS: [&str; 2] = ["\n", "\r\n"];
+
+    fn random_position(rng: &mut Rng, pieces: usize) -> Position {
+        let mut squares: Vec<Square> = (0..64).filter_map(Square::from_index).collect();
+        rng.shuffle(&mut squares);
+        let piece = |&square| Piece { square, kind: Kind::ALL[rng.usize(..Kind::ALL.len())] };
+        Position::new(squares[..pieces].iter().map(piece)).unwrap()
+    }
+
+    fn written(position: &Position, ending: &str) -> Vec<u8> {
+        format::write_case(position).replace('\n', ending).into_bytes()
+    }
+
+    /// What [`scan`] does, once every instruction set has been seen to do the same.
+    fn scan_at_every_level(bytes: &[u8], most: usize) -> (Vec<u32>, Scanned) {
+        let mut answers = Vec::new();
+        let scanned = scan(bytes, most, &mut answers);
+        for level in vector::every_level() {
+            let mut others = Vec::new();
+            let other = dispatch!(level, simd => scan_with(simd, bytes, most, &mut others));
+            assert_eq!((&others, other), (&answers, scanned), "{level:?}");
+        }
+        (answers, scanned)
+    }
+
+    fn extent(bytes: &[u8]) -> Scanned {
+        let lines = bytes.split(|&byte| byte == b'\n').count() as u64 - 1;
+        Scanned { bytes: bytes.len(), lines }
+    }
+
+    #[test]
+    fn answers_clean_cases_of_every_size() {
+        let mut rng = Rng::with_seed(1);
+        for ending in ENDINGS {
+            let positions: Vec<_> = (0..650).map(|n| random_position(&mut rng, n % 65)).collect();
+            let bytes: Vec<u8> = positions.iter().flat_map(|case| written(case, ending)).collect();
+            let answers = positions.iter().map(reference::solve).collect();
+            assert_eq!(scan_at_every_level(&bytes, usize::MAX), (answers, extent(&bytes)));
+        }
+    }
+
+    #[test]
+    fn takes_no_more_cases_than_asked() {
+        let bytes = b"0\n2\nA1-K\nA2-R\n0\n";
+        assert_eq!(scan_at_every_level(bytes, 0), (vec![], Scanned::default()));
+        assert_eq!(scan_at_every_level(bytes, 2), (vec![0, 2], Scanned { bytes: 14, lines: 4 }));
+    }
+
+    #[test]
+    fn leaves_a_case_that_is_cut_short() {
+        let mut rng = Rng::with_seed(2);
+        for ending in ENDINGS {
+            for pieces in [0, 1, 8, 9, 64] {
+                let bytes = written(&random_position(&mut rng, pieces), ending);
+                for cut in 0..bytes.len() {
+                    assert_eq!(scan_at_every_level(&bytes[..cut], 1).1, Scanned::default());
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn leaves_a_case_with_a_square_used_twice() {
+        let position = random_position(&mut Rng::with_seed(3), 64);
+        let lines: Vec<String> = position.pieces().iter().map(|p| format!("{p}\n")).collect();
+        for (from, to) in (0..64).flat_map(|from| (0..64).map(move |to| (from, to))) {
+            let mut lines = lines.clone();
+            lines[to].replace_range(..2, &position.pieces()[from].square.to_string());
+            let (answers, _) = scan_at_every_level(format!("64\n{}", lines.concat()).as_bytes(), 1);
+            assert_eq!(answers.is_empty(), from != to);
+        }
+    }
+
+    #[test]
+    fn leaves_a_count_above_the_number_of_squares() {
+        for count in 65..=100 {
+            let text = format!("{count}\r\n{}", "A1-K\r\n".repeat(count));
+            assert_eq!(scan_at_every_level(text.as_bytes(), 1).1, Scanned::default());
+        }
+    }
+
+    #[test]
+    fn takes_only_what_the_careful_reader_takes_whichever_byte_is_changed() {
+        let mut taken = 0;
+        for (ending, pieces) in ENDINGS.into_iter().flat_map(|ending| [(ending, 9), (ending, 12)]) {
+            let clean = written(&random_position(&mut Rng::with_seed(4), pieces), ending);
+            for (at, byte) in (0..clean.len()).flat_map(|at| (0..=255).map(move |b| (at, b))) {
+                let mut bytes = clean.clone();
+                bytes[at] = byte;
+                let (answers, scanned) = scan_at_every_level(&bytes, 1);
+                if !answers.is_empty() {
+                    let case = &bytes[..scanned.bytes];
+                    let read = CONTEST.read([b"1\n", case].concat().as_slice()).unwrap();
+                    assert_eq!(answers, [reference::solve(&read[0])]);
+                    assert_eq!(scanned, extent(case));
+                    taken += usize::from(bytes != clean);
+                }
+            }
+        }
+        assert!(taken > 500, "only {taken} changed cases were taken");
+    }
+
+    /// A file of a few cases, with up to two bytes inserted, changed or removed.
+    fn damaged_file(rng: &mut Rng) -> Vec<u8> {
+        let mut bytes = b"5\n".to_vec();
+        for _ in 0..5 {
+            let pieces = rng.usize(..20);
+            bytes.extend(written(&random_position(rng, pieces), ENDINGS[rng.usize(..2)]));
+        }
+        for _ in 0..rng.usize(..3) {
+            let at = rng.usize(..bytes.len());
+            let stray = *rng.choice(b"\n\r \t\x1a\xa0\x000149-AHIKak").unwrap();
+            bytes.splice(at..at + rng.usize(..2), rng.bool().then_some(stray));
+        }
+        bytes
+    }
+
+    #[test]
+    fn changes_neither_answers_nor_errors() {
+        let careful = Contest { scan: None, ..CONTEST };
+        let mut rng = Rng::with_seed(5);
+        let mut refused = 0;
+        for _ in 0..4000 {
+            let (bytes, read_size) = (damaged_file(&mut rng), rng.usize(1..400));
+            let [fast, careful] = [&CONTEST, &careful].map(|contest| {
+                let (input, mut output) = (Trickle::new(&bytes, read_size), Vec::new());
+                let outcome = contest.solve(input, &mut output, Method::default());
+                (output, outcome.map_err(|error| error.to_string()))
+            });
+            assert_eq!(fast, careful, "{}", bytes.escape_ascii());
+            refused += usize::from(careful.1.is_err());
+        }
+        assert!((1000..3000).contains(&refused), "{refused} files were refused");
+    }
+}

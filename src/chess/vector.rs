@@ -92,3 +92,96 @@ pub(super) fn every_level() -> Vec<Level> {
     );
     levels
 }
+
+#[cfg(test)]
+mod tests {
+    use std::iter;
+
+    use super::*;
+    use crate::chess::{Kind, Piece, Square, reference};
+
+    /// The squares that `kind` reaches from `square` on an empty board.
+    fn reach(square: Square, kind: Kind) -> Vec<Square> {
+        let takes = |&other: &Square| {
+            let (attacker, victim) = (Piece { square, kind }, Piece { square: other, kind });
+            other != square && reference::takes(&Position::default(), attacker, victim)
+        };
+        squares().filter(takes).collect()
+    }
+
+    fn squares() -> impl Iterator<Item = Square> {
+        (0..64).filter_map(Square::from_index)
+    }
+
+    /// Puts `kind` on every square, with blockers on every subset of the squares that `lines`
+    /// reaches from there, and tells how many positions that made.
+    fn check_every_pattern(kind: Kind, lines: Kind) -> usize {
+        let levels = every_level();
+        let mut checked = 0;
+        for square in squares() {
+            let attacker = Piece { square, kind };
+            let reach = reach(square, lines);
+            for pattern in 0..1_usize << reach.len() {
+                let blockers = (0..reach.len()).filter(|n| pattern >> n & 1 == 1).map(|n| Piece {
+                    square: reach[n],
+                    kind: Kind::ALL[(pattern + n) % Kind::ALL.len()],
+                });
+                let position = Position::new(iter::once(attacker).chain(blockers)).unwrap();
+                check(&position, attacker, &levels);
+                checked += 1;
+            }
+        }
+        checked
+    }
+
+    /// The reference vouches for the attacker's victims, and the list for every count.
+    fn check(position: &Position, attacker: Piece, levels: &[Level]) {
+        let captures = bitboard::captures(position);
+        let listed = captures.iter().filter(|capture| capture.attacker == attacker.square);
+        let victims = position
+            .pieces()
+            .iter()
+            .filter(|&&victim| victim != attacker && reference::takes(position, attacker, victim));
+        let victims = victims.map(|victim| victim.square);
+        assert!(listed.map(|capture| capture.victim).eq(victims), "{position}: {captures:?}");
+
+        let board = Bitboards::from(position);
+        assert_eq!(bitboard::count(&board) as usize, captures.len(), "{position}");
+        for &level in levels {
+            let count = dispatch!(level, simd => count_in_lanes(simd, &board));
+            assert_eq!(count as usize, captures.len(), "{position} with {level:?}");
+        }
+    }
+
+    #[test]
+    fn short_range_pieces_with_every_pattern() {
+        assert_eq!(check_every_pattern(Kind::Pawn, Kind::King), 10_016);
+        assert_eq!(check_every_pattern(Kind::King, Kind::King), 10_016);
+        assert_eq!(check_every_pattern(Kind::Knight, Kind::Knight), 5_520);
+    }
+
+    #[test]
+    fn bishop_with_every_pattern() {
+        assert_eq!(check_every_pattern(Kind::Bishop, Kind::Bishop), 71_168);
+    }
+
+    #[test]
+    fn rook_with_every_pattern() {
+        assert_eq!(check_every_pattern(Kind::Rook, Kind::Rook), 64 << 14);
+    }
+
+    /// All her lines together have over a billion patterns, so she takes them as a bishop and
+    /// then as a rook.
+    #[test]
+    fn queen_with_every_pattern() {
+        assert_eq!(check_every_pattern(Kind::Queen, Kind::Bishop), 71_168);
+        assert_eq!(check_every_pattern(Kind::Queen, Kind::Rook), 64 << 14);
+    }
+
+    #[test]
+    fn counts_the_most_crowded_board() {
+        let queens = squares().map(|square| Piece { square, kind: Kind::Queen });
+        // Each takes just its neighbours: 4 corners have 3, 24 edges 5, and the other 36 have 8.
+        assert_eq!(solve(&Position::new(queens).unwrap()), 420);
+    }
+}
