@@ -1,5 +1,6 @@
 //! Counting alone, in memory: each back end beside a loop over the pieces that asks cozy-chess
-//! what each attacks. Every side starts from the representation that suits it.
+//! what each attacks. Every side starts from the representation that suits it, except in
+//! `from_list_*`, where each must first build that from the list of pieces.
 //!
 //! Run with `cargo bench --bench counting`.
 
@@ -7,7 +8,7 @@ use cozy_chess::{
     BitBoard, Color, get_bishop_moves, get_king_moves, get_knight_moves, get_pawn_attacks,
     get_rook_moves,
 };
-use crosscheck::chess::{self, Kind, Piece, Position, Square, bitboard::Bitboards};
+use crosscheck::chess::{self, Kind, Piece, Position, Square};
 use divan::{Bencher, black_box, counter::ItemsCount};
 
 /// Too many for the branch predictor to learn, and few enough to stay in the cache.
@@ -19,12 +20,12 @@ fn main() {
 
 #[divan::bench]
 fn bitboard(bencher: Bencher) {
-    measure(bencher, |position| Bitboards::from(position), chess::bitboard::count);
+    measure(bencher, |position| position.into(), chess::bitboard::count);
 }
 
 #[divan::bench]
 fn vector(bencher: Bencher) {
-    measure(bencher, |position| Bitboards::from(position), chess::vector::count);
+    measure(bencher, |position| position.into(), chess::vector::count);
 }
 
 #[divan::bench]
@@ -32,12 +33,22 @@ fn cozy_chess_per_piece(bencher: Bencher) {
     measure(bencher, CozyBoard::new, CozyBoard::count);
 }
 
+#[divan::bench]
+fn from_list_vector(bencher: Bencher) {
+    measure(bencher, Position::clone, chess::vector::solve);
+}
+
+#[divan::bench]
+fn from_list_cozy_chess(bencher: Bencher) {
+    measure(bencher, Position::clone, |position| CozyBoard::new(position).count());
+}
+
 fn measure<B>(bencher: Bencher, prepare: fn(&Position) -> B, count: impl Fn(&B) -> u32) {
     let mut rng = fastrand::Rng::with_seed(0);
     let positions: Vec<Position> = (0..POSITIONS).map(|_| random_position(&mut rng)).collect();
     let boards: Vec<B> = positions.iter().map(prepare).collect();
     for (position, board) in positions.iter().zip(&boards) {
-        assert_eq!(count(board), chess::bitboard::solve(position), "{position}");
+        assert_eq!(count(board), chess::reference::solve(position), "{position}");
     }
     bencher
         .counter(ItemsCount::new(POSITIONS))
