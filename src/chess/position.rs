@@ -33,6 +33,11 @@ impl Square {
     pub fn column(self) -> i32 {
         (self.0 % 8).into()
     }
+
+    /// The set that holds this square alone.
+    pub(super) fn bit(self) -> u64 {
+        1 << self.0
+    }
 }
 
 /// How a piece moves.
@@ -59,6 +64,21 @@ impl Kind {
 
     pub(super) const fn letter(self) -> char {
         b"PNBRQK"[self as usize] as char
+    }
+
+    /// Takes either case. A search in place of the table would mispredict on most pieces.
+    fn from_letter(letter: u8) -> Option<Self> {
+        static KINDS: [Option<Kind>; 256] = {
+            let mut kinds = [None; 256];
+            let mut rest = Kind::ALL.as_slice();
+            while let [kind, others @ ..] = rest {
+                kinds[kind.letter() as usize] = Some(*kind);
+                kinds[kind.letter().to_ascii_lowercase() as usize] = Some(*kind);
+                rest = others;
+            }
+            kinds
+        };
+        KINDS[usize::from(letter)]
     }
 }
 
@@ -124,7 +144,7 @@ impl Position {
     }
 
     pub(super) fn place(&mut self, piece: Piece) -> Result<(), PositionError> {
-        let bit = 1 << piece.square.index();
+        let bit = piece.square.bit();
         if self.occupied & bit != 0 {
             return Err(PositionError::SquareTaken(piece.square));
         }
@@ -149,11 +169,9 @@ impl FromStr for Piece {
             ),
             _ => None,
         };
-        let letter = char::from(kind.to_ascii_uppercase());
-        let kind = Kind::ALL.into_iter().find(|kind| kind.letter() == letter);
         Ok(Self {
             square: square.ok_or(PositionError::OffBoard)?,
-            kind: kind.ok_or(PositionError::UnknownKind)?,
+            kind: Kind::from_letter(*kind).ok_or(PositionError::UnknownKind)?,
         })
     }
 }
@@ -196,3 +214,34 @@ macro_rules! debug_as_display {
     )*};
 }
 debug_as_display!(Square, Piece, Position);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn squares_are_numbered_along_the_digits() {
+        let square = Square::new(3, 1).unwrap();
+        assert_eq!((square.index(), square.row(), square.column()), (25, 3, 1));
+        assert_eq!(format!("{square} {square:?}"), "D2 D2");
+        assert_eq!(Square::from_index(63), Square::new(7, 7));
+        assert_eq!(Square::from_index(64), None);
+    }
+
+    #[test]
+    fn every_piece_parses_from_what_it_prints_in_either_case() {
+        for square in (0..64).filter_map(Square::from_index) {
+            for piece in Kind::ALL.map(|kind| Piece { square, kind }) {
+                assert_eq!(piece.to_string().parse(), Ok(piece));
+                assert_eq!(piece.to_string().to_lowercase().parse(), Ok(piece));
+            }
+        }
+    }
+
+    #[test]
+    fn a_position_keeps_its_order_and_refuses_a_shared_square() {
+        assert_eq!(" h8-q\nA1-N ".parse::<Position>().unwrap().to_string(), "H8-Q A1-N");
+        let error = "B3-K A1-P B3-Q".parse::<Position>().unwrap_err();
+        assert_eq!(error.to_string(), "two pieces stand on B3");
+    }
+}
