@@ -2,7 +2,11 @@
 
 pub mod automaton;
 mod board;
+mod explain;
 mod format;
+mod generate;
+mod labels;
+mod laws;
 pub mod reference;
 #[cfg(test)]
 mod samples;
@@ -13,16 +17,29 @@ pub use board::{Board, BoardError, Cell, Move};
 
 use crate::contest::Contest;
 
-/// The contest's file format and solvers.
+/// Everything that there is to know about this problem.
 pub static CONTEST: Contest<Board, u32> = Contest {
     name: "cannon",
+    unit: "cell",
+    size: |board| board.cells().len(),
+    sizes: &(2..=Board::MAX_CELLS),
+    contest_sizes: &(5..=200),
+
     read_case: format::read_case,
     write_case: format::write_case,
     write_answer: format::write_answer,
+    explain: explain::explain,
+
+    generate: generate::board,
+    spell: generate::spell,
+    laws: laws::LAWS,
+    labels: labels::LABELS,
+
     reference: |board| reference::solve(board, reference_budget(board)),
+    quick_reference: |board| reference::solve(board, reference_budget(board).min(2_000)),
+    solvers: &[("search", search::solve), ("automaton", automaton::solve)],
     solve: automaton::solve,
     scan: Some(scan::scan),
-    explain: |board| format!("{board}\n"),
 };
 
 /// How many boards the reference can remember in about 256 MiB. It holds each in a set and

@@ -2,7 +2,11 @@
 
 pub mod bitboard;
 mod direction;
+mod explain;
 mod format;
+mod generate;
+mod labels;
+mod laws;
 mod position;
 pub mod reference;
 mod scan;
@@ -12,14 +16,27 @@ pub use position::{Capture, Kind, Piece, Position, PositionError, Square};
 
 use crate::contest::Contest;
 
-/// The contest's file format and solvers.
+/// Everything that there is to know about this problem.
 pub static CONTEST: Contest<Position, u32> = Contest {
     name: "chess",
+    unit: "piece",
+    size: |position| position.pieces().len(),
+    sizes: &(0..=64),
+    contest_sizes: &(1..=64),
+
     read_case: format::read_case,
     write_case: format::write_case,
     write_answer: format::write_answer,
+    explain: explain::explain,
+
+    generate: generate::position,
+    spell: generate::spell,
+    laws: laws::LAWS,
+    labels: labels::LABELS,
+
     reference: |position| Some(reference::solve(position)),
+    quick_reference: |position| Some(reference::solve(position)),
+    solvers: &[("bitboard", bitboard::solve), ("vector", vector::solve)],
     solve: vector::solve,
     scan: Some(scan::scan),
-    explain: |position| format!("{position}\n"),
 };

@@ -1,30 +1,54 @@
 //! What the built-in problems have in common: a file that holds a count, then that many cases.
 
+mod problem;
 mod solve;
 
 use std::io::Read;
+use std::ops::RangeInclusive;
 
+pub(crate) use problem::{Label, Law, Limits, Solver};
 pub use solve::{Method, SolveError};
 
+use crate::harness::Choices;
 pub use crate::text::{ReadError, SyntaxError};
 use crate::text::{Reader, Scanned};
 
-/// A contest problem with cases of type `I` and answers of type `O`: its format and its solvers.
+/// A contest problem with cases of type `I` and answers of type `O`: its format, its generator, its
+/// solvers and its laws.
 ///
 /// [`cannon::CONTEST`](crate::cannon::CONTEST) and [`chess::CONTEST`](crate::chess::CONTEST) are
 /// the two that exist.
-pub struct Contest<I, O> {
+pub struct Contest<I: 'static, O: 'static> {
     pub(crate) name: &'static str,
+    /// What [`size`](Self::size) counts.
+    pub(crate) unit: &'static str,
+    pub(crate) size: fn(&I) -> usize,
+    /// The sizes that the solvers take, and those that the contest's statement allows.
+    pub(crate) sizes: &'static RangeInclusive<usize>,
+    pub(crate) contest_sizes: &'static RangeInclusive<usize>,
+
     pub(crate) read_case: fn(&mut Reader<'_>) -> Result<I, ReadError>,
     pub(crate) write_case: fn(&I) -> String,
     /// Appends the line that answers the case with the given number.
     pub(crate) write_answer: fn(&mut Vec<u8>, u64, &O),
+    pub(crate) explain: fn(&I, &O) -> String,
+
+    pub(crate) generate: fn(&mut Choices<'_>, &Limits) -> I,
+    /// The choices from which `generate` makes an input.
+    pub(crate) spell: fn(&I) -> Vec<i128>,
+    pub(crate) laws: &'static [Law<I, O>],
+    pub(crate) labels: &'static [Label<I, O>],
+
     pub(crate) reference: fn(&I) -> Option<O>,
+    /// The reference, with a budget that suits thousands of cases a second.
+    pub(crate) quick_reference: fn(&I) -> Option<O>,
+    /// The first is the second opinion where the reference gives up.
+    pub(crate) solvers: &'static [Solver<I, O>],
+    /// The fastest of them.
     pub(crate) solve: fn(&I) -> O,
     /// Answers at most the given number of cleanly written cases straight from the bytes, and
     /// stops before anything else. `read_case` has the last word on what is valid.
     pub(crate) scan: Option<Scan<O>>,
-    pub(crate) explain: fn(&I) -> String,
 }
 
 type Scan<O> = fn(&[u8], usize, &mut Vec<O>) -> Scanned;
@@ -48,6 +72,15 @@ impl<I, O> Contest<I, O> {
     /// The file that holds `cases`, in the contest's exact format.
     pub fn write(&self, cases: &[I]) -> String {
         format!("{}\n", cases.len()) + &cases.iter().map(self.write_case).collect::<String>()
+    }
+
+    /// The output that gives these answers.
+    pub(crate) fn write_answers(&self, answers: &[O]) -> String {
+        let mut output = Vec::new();
+        for (answer, case) in answers.iter().zip(1..) {
+            (self.write_answer)(&mut output, case, answer);
+        }
+        String::from_utf8_lossy(&output).into_owned()
     }
 }
 

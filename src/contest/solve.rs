@@ -96,7 +96,7 @@ impl<I, O> Contest<I, O> {
         };
         (self.write_answer)(pending, file.taken, &answer);
         if method.explain {
-            pending.extend_from_slice((self.explain)(&input).as_bytes());
+            pending.extend_from_slice((self.explain)(&input, &answer).as_bytes());
         }
         Ok(true)
     }
@@ -174,7 +174,7 @@ mod tests {
 
     #[test]
     fn each_explanation_follows_its_answer() {
-        let contest = Contest { explain: |position| format!("{position}\n"), ..CONTEST };
+        let contest = Contest { explain: |position, _| format!("{position}\n"), ..CONTEST };
         assert_eq!(
             transcript(&contest, TWO_CASES, Method::default().explain(true)),
             "Case #1: 0\nA1-K\nCase #2: 2\nA1-K A2-R\n"

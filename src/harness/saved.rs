@@ -15,19 +15,17 @@ const CHOICES_HEADER: &str = "crosscheck choices 1";
 /// The largest input that is read from a file or a generator.
 pub(crate) const MOST_INPUT_BYTES: usize = 32 << 20;
 
-/// The cases of every saved file, or a warning for each that cannot be replayed.
-pub(super) fn load<S: Subject>(
-    subject: &S,
-    folder: &Path,
-) -> Vec<Result<Vec<Slot<S::Case>>, String>> {
-    let cannot = |path: &Path, why: String| format!("cannot replay {}: {why}", path.display());
+/// A file's cases, or why they cannot be replayed.
+type Loaded<C> = Result<Vec<Slot<C>>, String>;
+
+/// Every saved file, in the order of their names.
+pub(super) fn load<S: Subject>(subject: &S, folder: &Path) -> Vec<(PathBuf, Loaded<S::Case>)> {
     match inputs_in(folder) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
-        Err(error) => vec![Err(cannot(folder, error.to_string()))],
-        Ok(paths) => paths
-            .iter()
-            .map(|path| load_file(subject, path).map_err(|why| cannot(path, why)))
-            .collect(),
+        Err(error) => vec![(folder.to_owned(), Err(error.to_string()))],
+        Ok(paths) => {
+            paths.into_iter().map(|path| (path.clone(), load_file(subject, &path))).collect()
+        }
     }
 }
 
@@ -55,7 +53,7 @@ fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found == extension)
 }
 
-fn load_file<S: Subject>(subject: &S, path: &Path) -> Result<Vec<Slot<S::Case>>, String> {
+fn load_file<S: Subject>(subject: &S, path: &Path) -> Loaded<S::Case> {
     let bytes = read_input(path).map_err(|error| error.to_string())?;
     if has_extension(path, "in") {
         let cases = subject.parse(&bytes).ok_or("the problem has no text format")??;

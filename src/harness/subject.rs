@@ -61,7 +61,7 @@ pub(crate) trait Subject: Sync {
     }
 
     /// What the user should hear once the campaign is over.
-    fn warnings(&self) -> Vec<String> {
+    fn warnings(&self, _agreed: bool) -> Vec<String> {
         Vec::new()
     }
 }
@@ -122,6 +122,8 @@ pub(crate) struct Failure {
     /// The first whitespace-separated token at which those two differ.
     pub difference: Option<usize>,
     pub detail: Option<String>,
+    /// The choices for other inputs that a broken law called the solver on.
+    pub leads: Vec<Vec<Choice>>,
 }
 
 impl Failure {
@@ -134,6 +136,7 @@ impl Failure {
             actual: None,
             difference: None,
             detail: None,
+            leads: Vec::new(),
         }
     }
 

@@ -15,7 +15,8 @@ pub(crate) use settings::{Engine, Interrupt, Progress};
 use super::report::count_of;
 use super::subject::Finding;
 use super::{
-    Counterexample, Failure, Fault, Purpose, Report, Subject, Tally, Verdict, saved, shrink,
+    Choices, Counterexample, Failure, Fault, Purpose, Report, Subject, Tally, Verdict, saved,
+    shrink,
 };
 
 /// How often the final input is run again to see whether its failure repeats.
@@ -47,7 +48,9 @@ pub(crate) fn run_from<S: Subject>(
         End::Faulted(fault) => report.fault = Some(fault),
         End::Failed(finding) => conclude(subject, settings, *finding, &mut report),
     }
-    report.warnings.extend(subject.warnings());
+    if report.fault.is_none() {
+        report.warnings.extend(subject.warnings(report.counterexample.is_none()));
+    }
     report.interrupted = settings.interrupt.is_raised();
     report.elapsed = started.elapsed();
     report
@@ -59,37 +62,45 @@ fn search<S: Subject>(
     given: Vec<S::Case>,
     report: &mut Report,
 ) -> Searched<S::Case> {
-    let known = |slots| Ok(Chunk { slots, completes: None });
     let search = Search { subject, settings, deadline: None, focus: None };
+    let replay = |slots| search.run(std::iter::once(Ok(Chunk { slots, completes: None })));
 
-    let has_given = !given.is_empty();
-    let given = given.into_iter().map(|case| Slot::Made(case, None)).collect();
-    let mut searched = search.run(std::iter::once(known(given)));
-    if !matches!(searched.end, End::Finished) {
-        return searched;
-    }
-    if has_given {
-        report.warnings.push("the given file does not fail, so the search went on".to_owned());
-    }
-
-    let files = settings.folder.iter().flat_map(|folder| saved::load(subject, folder));
-    let mut chunks = Vec::new();
-    for file in files {
-        match file {
-            Ok(slots) => chunks.push(known(slots)),
-            Err(warning) => report.warnings.push(warning),
+    if !given.is_empty() {
+        let searched = replay(given.into_iter().map(|case| Slot::Made(case, None)).collect());
+        if !matches!(searched.end, End::Finished) {
+            return searched;
         }
+        if settings.cases == Some(0) {
+            return searched;
+        }
+        let outcome = if searched.tally.skipped > 0 {
+            "is too much for the reference"
+        } else {
+            "does not fail"
+        };
+        report.warnings.push(format!("the given file {outcome}, so the search went on"));
     }
-    report.replayed = chunks.len() as u64;
-    let mut tally = searched.tally;
-    searched = search.run(chunks.into_iter());
-    if matches!(searched.end, End::Finished) {
-        tally.add(&searched.tally);
-        let deadline = settings.time.and_then(|time| Instant::now().checked_add(time));
-        searched = Search { deadline, ..search }.run(Schedule::new(subject, settings));
+
+    for (path, slots) in settings.folder.iter().flat_map(|folder| saved::load(subject, folder)) {
+        // A saved file may be left from another problem, so it cannot stop this one's check.
+        let why = match slots.map(replay) {
+            Err(why) => why,
+            Ok(Searched { end: End::Faulted(fault), .. }) => fault.to_string(),
+            Ok(Searched { end: End::Finished, tally, .. }) if tally.skipped < tally.cases => {
+                report.replayed += 1;
+                continue;
+            }
+            Ok(Searched { end: End::Finished, .. }) => "the reference cannot afford it".to_owned(),
+            Ok(searched) => {
+                report.still_fails = matches!(searched.end, End::Failed(_)).then_some(path);
+                return searched;
+            }
+        };
+        report.warnings.push(format!("cannot replay {}: {why}", path.display()));
     }
-    searched.tally.add(&tally);
-    searched
+
+    let deadline = settings.time.and_then(|time| Instant::now().checked_add(time));
+    Search { deadline, ..search }.run(Schedule::new(subject, settings))
 }
 
 fn nothing_compared(tally: &Tally) -> Option<Fault> {
@@ -109,6 +120,7 @@ pub(super) fn conclude<S: Subject>(
     finding: Finding<S::Case>,
     report: &mut Report,
 ) {
+    let finding = follow_leads(subject, &finding.failure).unwrap_or(finding);
     let shrunk_from = extent(subject, &finding);
     let shrunk = shrink::shrink(subject, settings, finding);
     report.warnings.extend(shrunk.warnings);
@@ -130,6 +142,17 @@ pub(super) fn conclude<S: Subject>(
         }
     }
     report.counterexample = Some(counterexample);
+}
+
+/// Behind a broken law there is usually one input with a wrong answer, which is easier to debug.
+fn follow_leads<S: Subject>(subject: &S, failure: &Failure) -> Option<Finding<S::Case>> {
+    failure.leads.iter().find_map(|tape| {
+        let mut choices = Choices::replay(tape);
+        let cases = vec![choices.run(|choices| subject.generate(choices)).ok()?];
+        let failure = subject.check(&cases, Purpose::Search, &mut Tally::default()).ok()??;
+        let tapes = Some(vec![choices.into_record().choices]);
+        failure.expected.is_some().then_some(Finding { cases, tapes, failure })
+    })
 }
 
 /// Whether the same input fails in the same way again, or `None` if that was not found out.

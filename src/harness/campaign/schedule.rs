@@ -104,7 +104,8 @@ impl<S: Subject> Iterator for Schedule<'_, S> {
         if self.is_over || until == self.cases {
             return None;
         }
-        let is_listing_turn = self.chunks % 2 == 0 || self.settings.engine != Engine::Mixed;
+        let is_listing_turn =
+            self.chunks.is_multiple_of(2) || self.settings.engine != Engine::Mixed;
         self.chunks = self.chunks.wrapping_add(1);
         let mut chunk = Chunk { slots: Vec::new(), completes: None };
         if is_listing_turn && self.listing.is_some() {

@@ -74,6 +74,7 @@ pub(crate) enum Unmade {
 }
 
 /// What a generator in another process is to draw.
+#[derive(Clone, Copy)]
 pub(crate) enum Plan<'a> {
     Random {
         seed: u64,

@@ -55,7 +55,7 @@ impl<I: Debug + Send, O: Debug> Subject for Problem<I, O> {
 
     fn draw(&self, cases: &[I]) -> Option<String> {
         // The drawing may rest on the very code that is broken.
-        let draw = self.presentation.as_ref()?.draw;
+        let draw = &self.presentation.as_ref()?.draw;
         panics::catch(|| cases.iter().map(draw).collect()).ok()
     }
 
@@ -73,7 +73,7 @@ impl<I: Debug + Send, O: Debug> Subject for Problem<I, O> {
     }
 }
 
-impl<I: Debug, O: Debug> Problem<I, O> {
+impl<I: Debug + Send, O: Debug> Problem<I, O> {
     /// With a `focus`, does only what could show that failure.
     fn judge(
         &self,
@@ -133,7 +133,9 @@ impl<I: Debug, O: Debug> Problem<I, O> {
             focus.is_none_or(|focus| focus.verdict != Verdict::BrokenLaw || focus.cause == law.name)
         };
         for law in self.laws.iter().filter(is_wanted) {
-            if let Some(failure) = suspects.clone().find_map(|solver| broken(law, solver, input)) {
+            if let Some(failure) =
+                suspects.clone().find_map(|solver| self.broken(law, solver, input))
+            {
                 return Ok(Some(failure));
             }
         }
@@ -147,6 +149,46 @@ impl<I: Debug, O: Debug> Problem<I, O> {
             }
         }
         Ok(None)
+    }
+
+    fn broken(&self, law: &Law<I, O>, solver: &Solver<I, O>, input: &I) -> Option<Failure> {
+        if matches!(panics::catch(|| (law.holds)(input, &*solver.solve)), Ok(true)) {
+            return None;
+        }
+        // Once more, with a log: the calls say more than "false" does.
+        let (calls, is_in_solver) = (RefCell::new(Vec::new()), Cell::new(false));
+        let leads = RefCell::new(Vec::new());
+        let logged = |input: &I| {
+            leads.borrow_mut().extend(self.spell(input));
+            is_in_solver.set(true);
+            let answer = (solver.solve)(input);
+            is_in_solver.set(false);
+            calls.borrow_mut().push(format!("{}({input:?}) = {answer:?}", solver.name));
+            answer
+        };
+        let panic = panics::catch(|| (law.holds)(input, &logged)).err();
+        if let Some(panic) = panic.as_ref().filter(|_| is_in_solver.get()) {
+            let detail =
+                format!("{}\non an input that this law made: {}", panic.describe(), law.name);
+            return Some(Failure {
+                detail: Some(detail),
+                leads: leads.take(),
+                ..crash(solver, panic)
+            });
+        }
+        let calls = calls.into_inner();
+        let more =
+            (calls.len() > CALLS_SHOWN).then(|| format!("and {} more", calls.len() - CALLS_SHOWN));
+        let lines = std::iter::once(format!("This does not hold: {}", law.name))
+            .chain(calls.into_iter().take(CALLS_SHOWN))
+            .chain(more)
+            .chain(panic.map(|panic| format!("The law {}", panic.describe())));
+        Some(Failure {
+            cause: law.name.clone(),
+            leads: leads.take(),
+            detail: Some(lines.collect::<Vec<_>>().join("\n")),
+            ..Failure::new(Verdict::BrokenLaw, &solver.name)
+        })
     }
 
     fn show_input(&self, input: &I) -> String {
@@ -164,40 +206,4 @@ fn crash<I, O>(solver: &Solver<I, O>, panic: &Panic) -> Failure {
         detail: Some(panic.describe()),
         ..Failure::new(Verdict::RunTimeError, &solver.name)
     }
-}
-
-fn broken<I: Debug, O: Debug>(
-    law: &Law<I, O>,
-    solver: &Solver<I, O>,
-    input: &I,
-) -> Option<Failure> {
-    if matches!(panics::catch(|| (law.holds)(input, &*solver.solve)), Ok(true)) {
-        return None;
-    }
-    // Once more, with a log: the calls say more than "false" does.
-    let (calls, is_in_solver) = (RefCell::new(Vec::new()), Cell::new(false));
-    let logged = |input: &I| {
-        is_in_solver.set(true);
-        let answer = (solver.solve)(input);
-        is_in_solver.set(false);
-        calls.borrow_mut().push(format!("{}({input:?}) = {answer:?}", solver.name));
-        answer
-    };
-    let panic = panics::catch(|| (law.holds)(input, &logged)).err();
-    if let Some(panic) = panic.as_ref().filter(|_| is_in_solver.get()) {
-        let detail = format!("{}\non an input that this law made: {}", panic.describe(), law.name);
-        return Some(Failure { detail: Some(detail), ..crash(solver, panic) });
-    }
-    let calls = calls.into_inner();
-    let more =
-        (calls.len() > CALLS_SHOWN).then(|| format!("and {} more", calls.len() - CALLS_SHOWN));
-    let lines = std::iter::once(format!("This does not hold: {}", law.name))
-        .chain(calls.into_iter().take(CALLS_SHOWN))
-        .chain(more)
-        .chain(panic.map(|panic| format!("The law {}", panic.describe())));
-    Some(Failure {
-        cause: law.name.clone(),
-        detail: Some(lines.collect::<Vec<_>>().join("\n")),
-        ..Failure::new(Verdict::BrokenLaw, &solver.name)
-    })
 }

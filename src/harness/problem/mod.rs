@@ -71,7 +71,7 @@ struct Format<I> {
 pub(crate) struct Presentation<I, O> {
     pub unit: &'static str,
     pub measure: fn(&I) -> usize,
-    pub draw: fn(&I) -> String,
+    pub draw: Function<I, String>,
     pub spell: fn(&I) -> Vec<i128>,
     pub answer: Function<O, String>,
 }

@@ -27,7 +27,7 @@ pub struct Report {
     pub skipped: u64,
     /// How many cases had each label.
     pub labels: BTreeMap<String, u64>,
-    /// How many saved counterexamples were there to replay.
+    /// How many saved counterexamples were replayed, and passed. They are not among `cases`.
     pub replayed: u64,
     /// Every input up to this size was among the cases.
     pub exhaustive_up_to: Option<usize>,
@@ -42,6 +42,8 @@ pub struct Report {
     /// How long it all took.
     pub elapsed: Duration,
     pub(crate) interrupted: bool,
+    /// The saved file that the counterexample came from.
+    pub(crate) still_fails: Option<PathBuf>,
     pub(crate) unit: Option<&'static str>,
     pub(crate) largest: usize,
     /// The command that shows the failure again.
@@ -144,6 +146,7 @@ impl Report {
             warnings: Vec::new(),
             elapsed: Duration::ZERO,
             interrupted: false,
+            still_fails: None,
             unit: None,
             largest: 0,
             reproduce: None,

@@ -17,6 +17,10 @@ impl Display for Report {
             (None, Some(fault)) => write!(f, "\n\n{fault}\n")?,
             (None, None) => self.write_coverage(f)?,
         }
+        if let Some(path) = &self.still_fails {
+            let path = printable(&path.to_string_lossy());
+            writeln!(f, "It came from replaying {path}, which still fails.")?;
+        }
         if let Some(command) = &self.reproduce {
             writeln!(f, "To see it again: {}", printable(command))?;
         }
@@ -103,7 +107,7 @@ impl Display for Counterexample {
             writeln!(f, "Not deterministic: run again on this input, it behaved differently.")?;
         }
         if let Some(path) = &self.saved {
-            writeln!(f, "Saved as {}, to be replayed first.", printable(&path.to_string_lossy()))?;
+            writeln!(f, "Saved as {}", printable(&path.to_string_lossy()))?;
         }
         Ok(())
     }

@@ -22,7 +22,8 @@ pub(super) fn lists(record: &Record) -> Vec<List> {
             lists.extend(counted_by(tape, place, end));
         }
     }
-    lists.sort_by_key(|list| list.count);
+    lists.sort_by_key(|list| list.count.unwrap_or(usize::MAX));
+    lists.dedup();
     lists
 }
 
@@ -45,8 +46,9 @@ fn counted_by(tape: &[Choice], count: usize, end: usize) -> Vec<List> {
             others.push(list(vec![rows.map(|row| row[0].start..row[row.len() - 1].end).collect()]));
             others.push(list(turns.chunks(len).map(<[_]>::to_vec).collect()));
             covered_until = turns_end;
-        } else if turns.len() > len && turns.len() < 4 * len {
-            // Some turns were retries.
+        } else if turns.len() > len {
+            // Some turns were retries, which can go without lowering the count.
+            others.push(List::new(None, turns.clone()));
             others.push(List::new(Some(count), turns));
             covered_until = turns_end;
         }

@@ -94,22 +94,33 @@ pub(super) fn shrink<S: Subject>(
 
 impl<S: Subject> Shrinker<'_, S> {
     fn run(&mut self) -> Step<Minimality> {
-        let recorded = self.best.finding.tapes.clone().filter(|_| self.subject.is_steerable());
-        let has_record = match recorded {
-            Some(tapes) => self.start_from(&tapes)?,
-            None => false,
-        };
-        if !has_record {
-            if self.best.finding.tapes.is_some() {
+        if let Some(tapes) = self.best.finding.tapes.clone() {
+            if self.subject.is_steerable() && self.start_from(&tapes)? {
+                match self.reduce()? {
+                    Minimality::Unproved => {}
+                    shown => return Ok(shown),
+                }
+            } else {
                 self.resample()?;
             }
-            let cases = self.best.finding.cases.iter();
-            let spelled: Option<Vec<_>> = cases.map(|case| self.subject.spell(case)).collect();
-            match spelled {
-                Some(tapes) if self.start_from(&tapes)? => {}
-                _ => return Ok(Minimality::Unproved),
-            }
         }
+        // The input came from a file, or can be edited in ways that its generator has no words for.
+        let cases = self.best.finding.cases.iter();
+        let spelled: Option<Vec<_>> = cases.map(|case| self.subject.spell(case)).collect();
+        let values =
+            |tapes: &[Vec<Choice>]| tapes.iter().flatten().map(|it| it.value).collect::<Vec<_>>();
+        match spelled {
+            Some(tapes)
+                if self.best.finding.tapes.as_deref().map(values) != Some(values(&tapes))
+                    && self.start_from(&tapes)? =>
+            {
+                self.reduce()
+            }
+            _ => Ok(Minimality::Unproved),
+        }
+    }
+
+    fn reduce(&mut self) -> Step<Minimality> {
         loop {
             self.run_passes()?;
             let before = self.improvements;
@@ -133,6 +144,7 @@ impl<S: Subject> Shrinker<'_, S> {
             Self::sort_items,
         ];
         let costly = [
+            Self::delete_items_from_long_lists,
             Self::delete_runs_of_items,
             Self::shift_together,
             Self::search_each_value,

@@ -12,10 +12,24 @@ const SHORT_TAPE: usize = 64;
 impl<S: Subject> Shrinker<'_, S> {
     /// From each list: all that may go, then halves, quarters, and so on down to single items.
     pub(super) fn delete_items(&mut self) -> Step {
+        self.delete_by_halving(8)
+    }
+
+    pub(super) fn delete_items_from_long_lists(&mut self) -> Step {
+        self.delete_by_halving(usize::MAX)
+    }
+
+    /// A long list is cut into at most `most_parts`, so that one which will not shrink leaves
+    /// time for the others.
+    fn delete_by_halving(&mut self, most_parts: usize) -> Step {
         let mut index = 0;
         while index < self.best.lists.len() {
             let mut width = self.spare_items(index);
             while width > 0 {
+                let len = self.best.lists[index].len;
+                if len > SHORT_TAPE && len / width > most_parts && width < self.spare_items(index) {
+                    break;
+                }
                 let mut end = usize::MAX;
                 while end > 0 && self.spare_items(index) > 0 {
                     end = end.min(self.best.lists[index].len);

@@ -1,0 +1,69 @@
+//! A contest as a problem for the harness.
+
+use std::fmt::Debug;
+use std::ops::RangeInclusive;
+
+use super::Contest;
+use crate::harness::{Choices, Presentation, Problem};
+
+/// A law's statement, and the test of it on an input and a solver.
+pub(crate) type Law<I, O> = (&'static str, fn(&I, &dyn Fn(&I) -> O) -> bool);
+/// A label's name, and the test of it on an input and its answer.
+pub(crate) type Label<I, O> = (&'static str, fn(&I, &O) -> bool);
+pub(crate) type Solver<I, O> = (&'static str, fn(&I) -> O);
+
+/// Which inputs a generator may make.
+#[derive(Debug, Clone)]
+pub(crate) struct Limits {
+    pub sizes: RangeInclusive<usize>,
+    /// Whether inputs that only list the same things in another order count as different.
+    pub any_order: bool,
+}
+
+impl<I: Debug + Send, O: Debug + PartialEq> Contest<I, O> {
+    /// Every optimized solver against the reference, with the laws and labels.
+    pub fn problem(&'static self) -> Problem<I, O> {
+        let mut problem = self.problem_without_solvers();
+        for &(name, solve) in self.solvers {
+            problem = problem.solver(name, solve);
+        }
+        if let Some(scan) = self.scan {
+            problem = problem.solver("scan", move |input| {
+                let mut answers = Vec::new();
+                scan((self.write_case)(input).as_bytes(), 1, &mut answers);
+                answers.pop().expect("the fast path takes a cleanly written case")
+            });
+        }
+        for &(name, holds) in self.laws {
+            problem = problem.law(name, holds);
+        }
+        self.labels.iter().fold(problem, |problem, &(name, applies)| problem.label(name, applies))
+    }
+
+    /// The generator, the format and the reference, to which you add solvers of your own.
+    pub fn problem_without_solvers(&'static self) -> Problem<I, O> {
+        let limits = self.checked_limits();
+        let generate = move |choices: &mut Choices<'_>| (self.generate)(choices, &limits);
+        Problem::with_partial_reference(self.name, generate, self.quick_reference)
+            .file_format(
+                |input| self.write(std::slice::from_ref(input)),
+                |bytes| self.read(bytes).map_err(|error| error.to_string()),
+            )
+            .presented(Presentation {
+                unit: self.unit,
+                measure: self.size,
+                spell: self.spell,
+                answer: Box::new(|answer| self.write_answers(std::slice::from_ref(answer))),
+                draw: Box::new(|input| {
+                    let answer =
+                        (self.quick_reference)(input).unwrap_or_else(|| (self.solve)(input));
+                    (self.explain)(input, &answer)
+                }),
+            })
+    }
+
+    /// From the smallest input there is to the contest's largest, each input in one order.
+    pub(crate) fn checked_limits(&self) -> Limits {
+        Limits { sizes: *self.sizes.start()..=*self.contest_sizes.end(), any_order: false }
+    }
+}
