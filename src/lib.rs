@@ -1,9 +1,59 @@
-//! Checks fast code against obviously right code.
+//! Does the fast code agree with the obviously right code, and if not, what is the smallest input
+//! that shows it?
+//!
+//! Describe a [`Problem`] once: a generator, a naive reference, and the solvers to check.
+//!
+//! ```
+//! use crosscheck::{Problem, Settings};
+//!
+//! /// The largest sum of a run of neighbours. It forgets that a run may not be empty.
+//! fn kadane(values: &[i64]) -> i64 {
+//!     let ending_here = values.iter().scan(0, |sum, value| {
+//!         *sum = (*sum + value).max(0);
+//!         Some(*sum)
+//!     });
+//!     ending_here.max().unwrap()
+//! }
+//!
+//! fn every_run(values: &[i64]) -> i64 {
+//!     let runs = (1..=values.len()).flat_map(|length| values.windows(length));
+//!     runs.map(|run| run.iter().sum()).max().unwrap()
+//! }
+//!
+//! let problem = Problem::new(
+//!     "largest run",
+//!     |choices| choices.vec(1..=50, |choices| choices.int(-1000..=1000)),
+//!     |values| every_run(values),
+//! )
+//! .solver("kadane", |values| kadane(values));
+//!
+//! let report = problem.run(&Settings::default());
+//! assert_eq!(report.counterexample.unwrap().input, "[-1]");
+//! ```
+//!
+//! | To | Call |
+//! | --- | --- |
+//! | check it under `cargo test` | [`Problem::test`] |
+//! | check it under `cargo fuzz` | [`Problem::fuzz`] |
+//! | run for a time, or sweep every small input | [`Problem::run`] with [`Settings`] |
+//! | use the generator with proptest or `Arbitrary` | [`strategy`], [`arbitrary()`] |
+//! | write the generator | the methods of [`Choices`] |
+//!
+//! [`cannon`] and [`chess`] are two problems that are built in, each with a reference and tuned
+//! solvers. Depend on this crate with `default-features = false` to leave out the command line.
+
+// Parts of the harness serve only the command line and other people's programs.
+#![cfg_attr(not(all(feature = "cli", unix)), allow(dead_code, unused_imports))]
 
 pub mod cannon;
 pub mod chess;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 pub mod contest;
 mod harness;
+#[cfg(all(feature = "cli", unix))]
+mod program;
 mod text;
 
 pub use harness::{

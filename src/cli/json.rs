@@ -1,0 +1,87 @@
+//! A report as one line of JSON. Fields may be added, but none is ever removed or changed.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::harness::{Counterexample, Minimality, Report};
+
+#[derive(Serialize)]
+struct Line<'a> {
+    problem: &'a str,
+    verdict: String,
+    cases: u64,
+    skipped: u64,
+    labels: &'a BTreeMap<String, u64>,
+    seed: u64,
+    replayed: u64,
+    exhaustive: bool,
+    exhaustive_up_to: Option<usize>,
+    interrupted: bool,
+    seconds: f64,
+    warnings: &'a [String],
+    #[serde(flatten)]
+    failure: Option<Failure<'a>>,
+    #[serde(flatten)]
+    fault: Option<Fault<'a>>,
+}
+
+#[derive(Serialize)]
+struct Failure<'a> {
+    solver: &'a str,
+    input: &'a str,
+    expected: Option<&'a str>,
+    actual: Option<&'a str>,
+    detail: Option<&'a str>,
+    minimality: &'static str,
+    deterministic: Option<bool>,
+    saved: Option<String>,
+    reproduce: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Fault<'a> {
+    error: &'a str,
+    input: Option<&'a str>,
+}
+
+pub(super) fn line(report: &Report) -> String {
+    let line = Line {
+        problem: &report.problem,
+        verdict: report.verdict().to_string().replace(' ', "_"),
+        cases: report.cases,
+        skipped: report.skipped,
+        labels: &report.labels,
+        seed: report.seed,
+        replayed: report.replayed,
+        exhaustive: report.exhaustive,
+        exhaustive_up_to: report.exhaustive_up_to,
+        interrupted: report.interrupted,
+        seconds: report.elapsed.as_millis() as f64 / 1000.0,
+        warnings: &report.warnings,
+        failure: report.counterexample.as_ref().map(|it| failure(it, report.reproduce.as_deref())),
+        fault: report
+            .fault
+            .as_ref()
+            .map(|it| Fault { error: &it.message, input: it.input.as_deref() }),
+    };
+    serde_json::to_string(&line).expect("every key is a string")
+}
+
+fn failure<'a>(found: &'a Counterexample, reproduce: Option<&'a str>) -> Failure<'a> {
+    Failure {
+        solver: &found.solver,
+        input: &found.input,
+        expected: found.expected.as_deref(),
+        actual: found.actual.as_deref(),
+        detail: found.detail.as_deref(),
+        minimality: match found.minimality {
+            Minimality::Unproved => "unproved",
+            Minimality::Shortest => "shortest",
+            Minimality::Smallest => "smallest",
+        },
+        deterministic: found.deterministic,
+        saved: found.saved.as_ref().map(|path| path.to_string_lossy().into_owned()),
+        reproduce,
+    }
+}

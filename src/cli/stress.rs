@@ -1,0 +1,176 @@
+//! `crosscheck stress`
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use clap::ArgGroup;
+
+use super::campaign::{Flags, command_line, duration, with_progress};
+use super::game::{self, GameRef};
+use super::{Error, Status};
+use crate::harness::saved::read_input;
+use crate::harness::{Fault, Report, Settings, Subject, campaign};
+use crate::program::{Builder, Custom, Helpers, Host, Judge, Protocol, Solution, Tokens};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+/// The heap that a helper's runtime is given.
+const HELPER_MEMORY: u64 = 2 << 30;
+
+#[derive(clap::Args)]
+#[command(
+    group(ArgGroup::new("task").args(["problem", "reference"]).required(true)),
+    group(ArgGroup::new("inputs").args(["generator", "from"]).multiple(true)),
+    after_help = "A PROGRAM is an executable, or a source file in C, C++, Rust, Python, Java, Go \
+                  or JavaScript. It runs with your rights: this is no sandbox."
+)]
+pub(super) struct Stress {
+    /// Your solution
+    #[arg(value_name = "PROGRAM")]
+    solution: PathBuf,
+
+    /// The built-in problem that it solves
+    #[arg(long, value_parser = game::parser(), help_heading = "Problem")]
+    problem: Option<GameRef>,
+    /// For any other problem, a solution that is slow but right
+    #[arg(long, value_name = "PROGRAM", requires = "inputs", help_heading = "Problem")]
+    reference: Option<PathBuf>,
+    /// Prints one input, given a seed as its argument
+    #[arg(
+        long = "gen",
+        value_name = "PROGRAM",
+        conflicts_with = "problem",
+        help_heading = "Problem"
+    )]
+    generator: Option<PathBuf>,
+    /// Accepts valid input, so that the text itself can be reduced
+    #[arg(long, value_name = "PROGRAM", conflicts_with = "problem", help_heading = "Problem")]
+    validator: Option<PathBuf>,
+    /// Start from this failing input
+    #[arg(long, value_name = "FILE", help_heading = "Problem")]
+    from: Option<PathBuf>,
+
+    /// Judges the output, where many answers are right
+    #[arg(long, value_name = "PROGRAM", help_heading = "Judging")]
+    checker: Option<PathBuf>,
+    /// How the checker and the validator are called
+    #[arg(long, value_enum, default_value_t, help_heading = "Judging")]
+    protocol: Protocol,
+    /// The absolute or relative error allowed in numbers, such as 1e-6
+    #[arg(long, value_name = "ERROR", value_parser = tolerance, conflicts_with = "checker", help_heading = "Judging")]
+    tolerance: Option<f64>,
+    /// Take YES for yes
+    #[arg(long, conflicts_with = "checker", help_heading = "Judging")]
+    ignore_case: bool,
+    /// For one run of the solution
+    #[arg(long, value_name = "TIME", value_parser = duration, default_value = "2s", help_heading = "Judging")]
+    time_limit: Duration,
+    /// For one run of the solution. M and G are powers of two
+    #[arg(long, value_name = "SIZE", value_parser = memory, default_value = "256M", help_heading = "Judging")]
+    memory_limit: u64,
+    /// For one run of the reference [default: the time limit]
+    #[arg(long, value_name = "TIME", value_parser = duration, conflicts_with = "problem", help_heading = "Judging")]
+    reference_time_limit: Option<Duration>,
+
+    /// Save and replay counterexamples in DIR [default: counterexamples/ and the solution's name]
+    #[arg(long, value_name = "DIR")]
+    save: Option<PathBuf>,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+fn tolerance(text: &str) -> Result<f64, &'static str> {
+    let number = text.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
+    number.ok_or("expected a number that is not negative, such as 1e-6")
+}
+
+/// Judges mean powers of two by M and MB, and megabytes by a bare number.
+fn memory(text: &str) -> Result<u64, String> {
+    let lower = text.trim().to_ascii_lowercase();
+    let binary = match lower.trim_end_matches("ib").trim_end_matches('b') {
+        prefixed if prefixed.ends_with(['k', 'm', 'g', 't']) => format!("{prefixed}ib"),
+        bare if bare == lower => format!("{bare}mib"),
+        _ => lower,
+    };
+    let bytes = binary.parse::<ByteSize>().ok().map(|size| size.as_u64());
+    bytes
+        .filter(|bytes| (1 << 20..=1 << 40).contains(bytes))
+        .ok_or("expected a size from 1M to 1024G, such as 256M".into())
+}
+
+impl Stress {
+    pub fn run(self) -> Result<Status, Error> {
+        if self.from.is_some() && self.reference.is_some() && self.validator.is_none() {
+            let why =
+                "--from needs --validator: nothing else can tell whether a reduced text is valid";
+            return Err(Error::Message(why.to_owned()));
+        }
+        let stem = self.solution.file_stem().unwrap_or_default();
+        let folder = self.save.clone().unwrap_or_else(|| Path::new("counterexamples").join(stem));
+        let settings = self.flags.settings(Some(DEFAULT_TIME))?.save_in(folder);
+        let name = self.problem.map_or(stem.to_string_lossy(), |game| game.name().into());
+
+        let outcome = with_progress(&name, &settings, |settings| self.campaign(&name, settings));
+        let mut report = outcome.unwrap_or_else(|fault| {
+            let interrupted = settings.interrupt.is_raised();
+            let fault = if interrupted { Fault::new("no case was run") } else { fault };
+            Report { fault: Some(fault), interrupted, ..Report::empty(&name, settings.seed) }
+        });
+        if let Some(counterexample) = &report.counterexample {
+            // A saved input is replayed first. Any other has to be found again.
+            let seed = ["--seed".into(), report.seed.to_string().into()];
+            let needs_seed = counterexample.saved.is_none() && self.flags.seed.is_none();
+            let words = std::env::args_os().skip(1).chain(seed.into_iter().filter(|_| needs_seed));
+            report.reproduce = Some(command_line(words));
+        }
+        self.flags.print(&report)
+    }
+
+    fn campaign(&self, name: &str, settings: &Settings) -> Result<Report, Fault> {
+        let host = Host::new(self.memory_limit, settings.interrupt.clone())
+            .map_err(|error| Fault::new(format!("cannot prepare to run programs: {error}")))?;
+        let build = |path: &Path, memory| {
+            Builder { host: &host, memory }
+                .build(path)
+                .map_err(|error| Fault::new(error.to_string()))
+        };
+        let helper =
+            |path: &Option<PathBuf>| path.as_ref().map(|it| build(it, HELPER_MEMORY)).transpose();
+
+        let program = build(&self.solution, self.memory_limit)?;
+        let judge = match helper(&self.checker)? {
+            Some(checker) => Judge::Checker(checker, self.protocol),
+            None => {
+                Judge::Tokens(Tokens { tolerance: self.tolerance, ignore_case: self.ignore_case })
+            }
+        };
+        let solution = Solution::new(&host, program, judge, self.time_limit, self.memory_limit);
+        let Some(reference) = helper(&self.reference)? else {
+            let game = self.problem.expect("clap asks for a problem or a reference");
+            return game.stress(solution, settings, self.from.as_deref());
+        };
+        let helpers = Helpers {
+            reference,
+            reference_time: self.reference_time_limit.unwrap_or(self.time_limit),
+            generator: helper(&self.generator)?,
+            validator: helper(&self.validator)?.map(|validator| (validator, self.protocol)),
+        };
+        let custom = Custom::new(&host, name.to_owned(), solution, helpers)?;
+        let settings = settings.clone();
+        let settings = if self.generator.is_some() { settings } else { settings.cases(0) };
+        run_from(&custom, &settings, self.from.as_deref())
+    }
+}
+
+pub(super) fn run_from(
+    subject: &impl Subject,
+    settings: &Settings,
+    from: Option<&Path>,
+) -> Result<Report, Fault> {
+    let read = |path: &Path| {
+        let text = read_input(path).map_err(|error| error.to_string());
+        let cases = text.and_then(|text| subject.parse(&text).expect("programs read text"));
+        cases.map_err(|why| Fault::new(format!("{}: {why}", path.display())))
+    };
+    Ok(campaign::run_from(subject, settings, from.map(read).transpose()?.unwrap_or_default()))
+}

@@ -1,0 +1,5 @@
+//! The `crosscheck` command.
+
+fn main() -> std::process::ExitCode {
+    crosscheck::cli::main()
+}

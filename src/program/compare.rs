@@ -1,0 +1,70 @@
+//! Compares two outputs token by token.
+
+#[derive(Debug, Default, Clone, Copy)]
+pub(crate) struct Tokens {
+    /// The absolute or relative error that numbers may have. Without it, `1.0` differs from `1`.
+    pub tolerance: Option<f64>,
+    pub ignore_case: bool,
+}
+
+impl Tokens {
+    /// The index of the first token that differs, or that only one side has.
+    pub(super) fn first_difference(self, expected: &[u8], actual: &[u8]) -> Option<usize> {
+        let (mut expected, mut actual) = (tokens(expected), tokens(actual));
+        (0..).find_map(|index| match (expected.next(), actual.next()) {
+            (None, None) => Some(None),
+            (Some(expected), Some(actual)) if self.matches(expected, actual) => None,
+            _ => Some(Some(index)),
+        })?
+    }
+
+    fn matches(self, expected: &[u8], actual: &[u8]) -> bool {
+        let is_close = |tolerance: f64| {
+            let (expected, actual) = (number(expected)?, number(actual)?);
+            Some((actual - expected).abs() <= tolerance * expected.abs().max(1.0))
+        };
+        let folded = |token| str::from_utf8(token).ok().map(str::to_lowercase);
+        expected == actual
+            || self.tolerance.and_then(is_close).unwrap_or(false)
+            || (self.ignore_case && folded(expected).is_some_and(|it| Some(it) == folded(actual)))
+    }
+}
+
+fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
+}
+
+fn number(token: &[u8]) -> Option<f64> {
+    str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn differs(rules: Tokens, expected: &str, actual: &str) -> Option<usize> {
+        rules.first_difference(expected.as_bytes(), actual.as_bytes())
+    }
+
+    #[test]
+    fn only_tokens_count() {
+        let exact = Tokens::default();
+        assert_eq!(differs(exact, "1 2\n3\n", " 1\r\n2\t3 "), None);
+        assert_eq!(differs(exact, "1 2", "1 2 3"), Some(2));
+        assert_eq!(differs(exact, "1 2", "1"), Some(1));
+        assert_eq!(differs(exact, "1 yes", "1.0 yes"), Some(0));
+        assert_eq!(differs(exact, "1 yes", "1 YES"), Some(1));
+        assert_eq!(differs(Tokens { ignore_case: true, ..exact }, "1 yes да", "1 YES ДА"), None);
+    }
+
+    #[test]
+    fn the_tolerance_is_absolute_or_relative() {
+        let close = Tokens { tolerance: Some(1e-6), ignore_case: false };
+        assert_eq!(differs(close, "0 1000000 -0.0", "0.0000009 1000000.9 0"), None);
+        assert_eq!(differs(close, "0", "0.000002"), Some(0));
+        assert_eq!(differs(close, "1000000", "1000002"), Some(0));
+        for nonsense in ["nan", "inf", "1e999", "one"] {
+            assert_eq!(differs(close, "1", nonsense), Some(0));
+        }
+    }
+}

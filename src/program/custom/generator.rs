@@ -1,0 +1,139 @@
+//! The user's generator: steered if it is Python that keeps to `random`, and otherwise seeded.
+
+use std::time::{Duration, Instant};
+
+use super::python::{Drawn, Script};
+use super::{too_much_output, with_partial_output};
+use crate::harness::{Choice, Fault, Plan, Unmade};
+use crate::program::process::Ending;
+use crate::program::{Host, Limits, Program};
+
+/// Seeds fit a 32-bit `int`, which is what most generators parse them into.
+const LARGEST_SEED: u32 = i32::MAX as u32;
+const SEED_SITE: u64 = 1 << 15;
+/// The arguments with which a script is probed, to see whether they matter.
+const PROBES: [u32; 12] = [2, 1_234_567_891, 3, 4, 5, 10, 60, 100, 999, 1000, 27_720, 1 << 30];
+const PROBING_TIME: Duration = Duration::from_millis(500);
+
+pub(super) struct Generator<'a> {
+    host: &'a Host,
+    pub program: Program,
+    mode: Mode<'a>,
+    /// Why a Python script is not steered.
+    pub warning: Option<String>,
+}
+
+enum Mode<'a> {
+    Steered(Script<'a>),
+    /// The script does more with its argument than seed `random`, so that is a choice too.
+    SteeredWithSeed(Script<'a>),
+    Seeded,
+}
+
+impl<'a> Generator<'a> {
+    pub fn new(host: &'a Host, program: Program) -> Result<Self, Fault> {
+        let (mut mode, mut warning) = (Mode::Seeded, None);
+        if program.is("py") {
+            mode = probe(Script::new(host, program.clone())?)?;
+            let name = program.source.display();
+            warning = match mode {
+                Mode::Steered(_) => None,
+                Mode::SteeredWithSeed(_) => Some(format!(
+                    "with the same choices from `random`, {name} prints different text for \
+                     different seeds, so shrinking may stop early"
+                )),
+                Mode::Seeded => Some(format!(
+                    "with the same choices from `random`, {name} prints different text (numpy? \
+                     the clock?), so it cannot be steered, and is run with seeds instead"
+                )),
+            };
+        }
+        Ok(Self { host, program, mode, warning })
+    }
+
+    pub fn is_steerable(&self) -> bool {
+        !matches!(self.mode, Mode::Seeded)
+    }
+
+    pub fn run(&self, plan: Plan<'_>) -> Result<Drawn, Unmade> {
+        let (seed, rest) = split_seed(plan);
+        let argument = seed.value as u32;
+        let drawn = match (&self.mode, plan) {
+            (Mode::Steered(script), _) => script.run(&plan, 1),
+            (Mode::SteeredWithSeed(script), _) => script
+                .run(&rest, argument)
+                .map(|(choices, text)| ([vec![seed], choices].concat(), text)),
+            (Mode::Seeded, Plan::Random { .. }) => {
+                self.run_seeded(argument).map(|it| (vec![seed], Some(it)))
+            }
+            (Mode::Seeded, Plan::Replay { .. }) => return Err(Unmade::Rejected),
+        };
+        match (drawn.map_err(Unmade::Fault)?, plan) {
+            ((choices, None), Plan::Random { .. }) => Err(Unmade::Fault(Fault::new(format!(
+                "the generator {} drew {} random numbers for one input, which is the limit. Can \
+                 one of its loops fail to end? Its first draws were {:?}",
+                self.program.source.display(),
+                choices.len(),
+                choices.iter().take(8).map(|choice| choice.value).collect::<Vec<_>>(),
+            )))),
+            (drawn, _) => Ok(drawn),
+        }
+    }
+
+    fn run_seeded(&self, seed: u32) -> Result<Vec<u8>, Fault> {
+        let mut command = self.program.command();
+        command.arg(seed.to_string());
+        let run = self.program.run_as(self.host, command, b"", Limits::HELPER)?;
+        match run.exit_code() {
+            Some(0) => Ok(run.stdout),
+            _ if run.ending == Ending::OutputLimit => Err(too_much_output(&self.program)),
+            _ => {
+                let fault = self.program.broke("generator", &run);
+                let message = format!("with the seed {seed}, {}", fault.message);
+                Err(with_partial_output(Fault::new(message), &run.stdout))
+            }
+        }
+    }
+}
+
+/// The seed argument as the first choice, and the plan for the others.
+fn split_seed(plan: Plan<'_>) -> (Choice, Plan<'_>) {
+    let (value, rest) = match plan {
+        Plan::Random { seed } => (i128::from(seed % u64::from(LARGEST_SEED)) + 1, plan),
+        Plan::Replay { tape, lenient, most } => {
+            let (seed, tape) =
+                tape.split_first().map_or((1, tape), |(seed, rest)| (seed.value, rest));
+            (seed, Plan::Replay { tape, lenient, most: most.saturating_sub(1) })
+        }
+    };
+    let high = LARGEST_SEED.into();
+    (Choice { value: value.clamp(1, high), low: 1, high, site: SEED_SITE }, rest)
+}
+
+/// Finds out what the script's output depends on, by replaying a few cases.
+fn probe(script: Script<'_>) -> Result<Mode<'_>, Fault> {
+    let started = Instant::now();
+    let (mut seed_matters, mut draws) = (false, false);
+    for (argument, round) in PROBES.into_iter().zip(0..) {
+        let (tape, text) = script.run(&Plan::Random { seed: round }, 1)?;
+        draws |= !tape.is_empty();
+        let plan = Plan::Replay { tape: &tape, lenient: true, most: 2 * tape.len() + 1000 };
+        if text.is_some() && script.run(&plan, argument)?.1 != text {
+            // The clock may not tick, nor a coin differ, within one repeat.
+            for _ in 0..3 {
+                if script.run(&plan, 1)?.1 != text {
+                    return Ok(Mode::Seeded);
+                }
+            }
+            seed_matters = true;
+        }
+        if round >= 1 && started.elapsed() > PROBING_TIME {
+            break;
+        }
+    }
+    Ok(match (seed_matters, draws) {
+        (false, _) => Mode::Steered(script),
+        (true, true) => Mode::SteeredWithSeed(script),
+        (true, false) => Mode::Seeded,
+    })
+}

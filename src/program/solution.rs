@@ -1,0 +1,176 @@
+//! Judges a contestant's program on one input, whichever problem that comes from.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
+use std::os::unix::process::ExitStatusExt;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use rustix::process::Signal;
+
+use super::process::{Ending, Run, escaped};
+use super::{Host, Limits, Program, Protocol, Tokens};
+use crate::harness::{Failure, Fault, Purpose, Tally, Verdict};
+
+/// A program may print this much more than twice the expected output.
+const OUTPUT_SLACK: usize = 1 << 20;
+/// How much of the output is reported from a run that was cut short.
+const KEPT_PARTIAL_OUTPUT: usize = 1 << 10;
+/// A long search stops remembering its inputs at this many.
+const MOST_REMEMBERED: usize = 1 << 18;
+
+pub(crate) enum Judge {
+    Tokens(Tokens),
+    Checker(Program, Protocol),
+}
+
+/// What the problem says about an input.
+pub(crate) enum Expected {
+    Output(Vec<u8>),
+    /// The reference cannot afford it. A crash on it still counts.
+    Unknown,
+    Invalid,
+}
+
+#[derive(Clone)]
+enum Outcome {
+    Passed,
+    Uncompared,
+    Failed(Box<Failure>),
+}
+
+pub(crate) struct Solution<'a> {
+    host: &'a Host,
+    program: Program,
+    judge: Judge,
+    time: Duration,
+    memory: u64,
+    /// Outcomes by the hash of their input, so that shrinking runs no input twice.
+    outcomes: Mutex<HashMap<u64, Outcome>>,
+    hasher: RandomState,
+}
+
+impl<'a> Solution<'a> {
+    pub fn new(
+        host: &'a Host,
+        program: Program,
+        judge: Judge,
+        time: Duration,
+        memory: u64,
+    ) -> Self {
+        Self {
+            host,
+            program,
+            judge,
+            time,
+            memory,
+            outcomes: Mutex::default(),
+            hasher: RandomState::new(),
+        }
+    }
+
+    /// Calls `expect` only if the input has to be run.
+    pub fn check(
+        &self,
+        input: &[u8],
+        purpose: Purpose<'_>,
+        tally: &mut Tally,
+        expect: impl FnOnce() -> Result<Expected, Fault>,
+    ) -> Result<Option<Failure>, Fault> {
+        let (key, is_shrinking) =
+            (self.hasher.hash_one(input), matches!(purpose, Purpose::Shrink(_)));
+        let outcomes = || self.outcomes.lock().expect("no thread panics");
+        let known = outcomes().get(&key).filter(|_| is_shrinking).cloned();
+        let outcome = known.map_or_else(|| self.run(input, expect()?), Ok);
+        if is_shrinking || outcomes().len() < MOST_REMEMBERED {
+            outcomes().insert(key, outcome.as_ref().map_or(Outcome::Uncompared, Clone::clone));
+        }
+        let outcome = outcome.map_err(|fault| fault.on(escaped(input)))?;
+        tally.skipped += u64::from(matches!(outcome, Outcome::Uncompared));
+        Ok(if let Outcome::Failed(failure) = outcome { Some(*failure) } else { None })
+    }
+
+    fn run(&self, input: &[u8], expected: Expected) -> Result<Outcome, Fault> {
+        let expected = match expected {
+            Expected::Output(output) => Some(output),
+            Expected::Unknown => None,
+            Expected::Invalid => return Ok(Outcome::Uncompared),
+        };
+        let output = match (&expected, &self.judge) {
+            (Some(expected), Judge::Tokens(_)) => 2 * expected.len() + OUTPUT_SLACK,
+            _ => 2 * Limits::HELPER.output + OUTPUT_SLACK,
+        };
+        let limits = Limits { time: self.time, memory: self.memory, output };
+        let run = self.program.run(self.host, input, limits)?;
+        let failure = match (run.exit_code(), &expected) {
+            (Some(0), None) => return Ok(Outcome::Uncompared),
+            (Some(0), Some(expected)) => self.wrong_answer(input, expected, &run.stdout)?,
+            _ => Some(self.bad_ending(&run, limits)),
+        };
+        Ok(failure.map_or(Outcome::Passed, |failure| {
+            Outcome::Failed(Box::new(Failure {
+                expected: expected.as_deref().map(escaped),
+                ..failure
+            }))
+        }))
+    }
+
+    fn wrong_answer(
+        &self,
+        input: &[u8],
+        expected: &[u8],
+        actual: &[u8],
+    ) -> Result<Option<Failure>, Fault> {
+        let wrong =
+            || Failure { actual: Some(escaped(actual)), ..self.failure(Verdict::WrongAnswer) };
+        Ok(match &self.judge {
+            Judge::Tokens(tokens) => tokens
+                .first_difference(expected, actual)
+                .map(|token| Failure { difference: Some(token), ..wrong() }),
+            Judge::Checker(checker, protocol) => {
+                protocol.check(self.host, checker, [input, expected, actual])?.map(|message| {
+                    let detail = format!("The checker rejects the output.\n{message}");
+                    Failure { detail: Some(detail.trim_end().to_owned()), ..wrong() }
+                })
+            }
+        })
+    }
+
+    fn bad_ending(&self, run: &Run, limits: Limits) -> Failure {
+        let bytes = |count| ByteSize(count).to_string();
+        let (verdict, limit) = match run.ending {
+            Ending::Status(_) | Ending::Exception => (Verdict::RunTimeError, None),
+            Ending::TimeLimit => (
+                Verdict::TimeLimitExceeded,
+                Some(humantime::format_duration(limits.time).to_string()),
+            ),
+            Ending::MemoryLimit => (Verdict::MemoryLimitExceeded, Some(bytes(limits.memory))),
+            Ending::OutputLimit => {
+                (Verdict::OutputLimitExceeded, Some(bytes(limits.output as u64)))
+            }
+        };
+        let limit = limit.map(|limit| format!("The limit is {limit}. ")).unwrap_or_default();
+        Failure {
+            cause: cause_of(run.ending),
+            actual: Some(escaped(&run.stdout[..run.stdout.len().min(KEPT_PARTIAL_OUTPUT)])),
+            detail: Some(format!("{limit}The program {}", run.describe())),
+            ..self.failure(verdict)
+        }
+    }
+
+    fn failure(&self, verdict: Verdict) -> Failure {
+        Failure::new(verdict, &self.program.source.to_string_lossy())
+    }
+}
+
+/// One overrun of a buffer ends in several signals, depending on how far it goes.
+fn cause_of(ending: Ending) -> String {
+    let corruption = [Signal::SEGV, Signal::BUS, Signal::ABORT, Signal::ILL].map(Signal::as_raw);
+    match ending {
+        Ending::Status(status) if status.signal().is_some_and(|it| corruption.contains(&it)) => {
+            "a crash".to_owned()
+        }
+        _ => ending.to_string(),
+    }
+}
