@@ -223,4 +223,19 @@ mod tests {
             }
         }
     }
+
+    #[test]
+    fn letters_are_split_off_in_reading_order() {
+        let letters: Vec<u8> = (0..70).collect();
+        let mirrored: Vec<u8> = (0..70).rev().collect();
+        for (heading, letters) in [(Heading::Right, letters), (Heading::Left, mirrored)] {
+            let (stride, rest) = heading.split_stride(&letters).unwrap();
+            assert_eq!((stride.to_le_bytes(), rest.len()), ([0, 1, 2, 3, 4, 5, 6, 7], 62));
+            #[cfg(target_endian = "little")]
+            dispatch!(Level::new(), simd => {
+                let (block, rest) = heading.split_block(simd, &letters).unwrap();
+                assert_eq!((block.to_array(), rest.len()), (array::from_fn(|it| it as u8), 6));
+            });
+        }
+    }
 }

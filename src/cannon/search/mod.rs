@@ -178,4 +178,15 @@ mod tests {
         };
         assert_eq!(states(300) - states(200), states(200) - states(100));
     }
+
+    #[test]
+    fn neighbouring_states_share_an_entry() {
+        let mut seen = Seen(FxHashMap::default());
+        let mut state = State::default();
+        for touched in 0..128 {
+            state.touched = touched;
+            assert!(seen.insert(state) && !seen.insert(state));
+        }
+        assert_eq!(seen.0.len(), 2);
+    }
 }

@@ -138,3 +138,21 @@ impl State {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_jump_ahead_forgets_the_furthest_piece_unless_it_is_over_the_king() {
+        let remembered = |screen| {
+            let start = State::start(&[Piece { kind: Cell::Enemy, gap: false }; REMEMBERED]);
+            let jump = Jump { side: Side::Ahead, captures: false };
+            let outcome = start.after(jump, &[Piece { kind: screen, gap: true }]);
+            let Some(Outcome::Reaches(mut state)) = outcome else { panic!("the jump is legal") };
+            std::iter::from_fn(|| state.behind.pop()).count()
+        };
+        assert_eq!(remembered(Cell::Friend), REMEMBERED);
+        assert_eq!(remembered(Cell::King), REMEMBERED + 1);
+    }
+}
