@@ -36,7 +36,7 @@ pub fn solve(board: &Board) -> u32 {
 /// The next state, and the moves that the step adds.
 type Edge = (u8, u8);
 
-/// The edges out of a state: at [`END`], and at the [`column`] of each of B, E and F.
+/// The edges out of a state: at [`END`], and at the [`column()`] of each of B, E and F.
 type Row = [Edge; 4];
 
 /// The column for the end of a part. Its edges lead to the states of the next part.
