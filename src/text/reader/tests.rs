@@ -171,6 +171,9 @@ fn a_failing_source_is_not_taken_for_the_end() {
         }
     }
     assert_eq!(tokens_of(Reader::new(b"ab cd".chain(Broken))), "ab@1:1 unplugged");
+    // Nothing past a token's separator is asked for, or a typist would be kept waiting.
+    let source = b"abc".chain(&b"\n"[..]).chain(Broken);
+    assert_eq!(tokens_of(Reader::new(source)), "abc@1:1 unplugged");
 }
 
 #[test]
@@ -185,7 +188,7 @@ fn places_stay_right_whatever_a_fast_path_takes() {
         tokens_of(reader)
     };
     assert_eq!(after(Scanned::default()), "b@2:2 c@3:1 d@4:1");
-    assert_eq!(after(Scanned { bytes: 4, lines: 2 }), "d@4:1");
+    assert_eq!(after(Scanned { bytes: 2, lines: 1 }), "c@3:1 d@4:1");
 }
 
 #[test]
