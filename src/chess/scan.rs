@@ -1,4 +1,5 @@
-//! Answers cleanly written cases straight from the bytes, eight pieces at a time.
+//! Answers cleanly written cases straight from the bytes, eight pieces at a time where vectors
+//! are wide.
 //!
 //! Clean means upper case, with one token on each line and one kind of line ending within a
 //! case. Every piece then takes the same number of bytes, so nothing has to be searched for.
@@ -39,6 +40,7 @@ impl Line {
     }
 }
 
+#[inline(always)]
 const fn word(bytes: &[u8]) -> u64 {
     let mut word = [0; 8];
     word.split_at_mut(bytes.len()).0.copy_from_slice(bytes);
@@ -99,8 +101,8 @@ fn read_count(text: &[u8]) -> Option<(usize, &[u8])> {
     (count <= 64).then_some((count, rest))
 }
 
-/// Places only the lines that are valid. A bad line and a square used twice then show in the
-/// same way, as fewer occupied squares than `count`, and the loop needs no branch for either.
+/// Only valid lines are placed. A bad line and a square used twice then show in the same way, as
+/// fewer occupied squares than `count`, and the loops need no branch for either.
 #[inline(always)]
 fn read_pieces<'a, S: Simd>(
     simd: S,
@@ -108,6 +110,33 @@ fn read_pieces<'a, S: Simd>(
     text: &'a [u8],
     count: usize,
 ) -> Option<(Bitboards, &'a [u8])> {
+    let board = if vector::is_wide::<S>() {
+        place_in_lanes(simd, line, text, count)
+    } else {
+        place_one_by_one(line, text, count)
+    };
+    let is_complete = board.occupied().count_ones() as usize == count;
+    is_complete.then(|| (board, &text[count * line.bytes..]))
+}
+
+#[inline(always)]
+fn place_one_by_one(line: &Line, text: &[u8], count: usize) -> Bitboards {
+    let mut by_letter = [0; 32];
+    for piece in 0..count {
+        let fields = word(&text[piece * line.bytes..][..8]).wrapping_sub(line.lowest);
+        let is_piece = fields & line.forbidden == 0;
+        let [row, column, _, letter, ..] = fields.to_le_bytes().map(usize::from);
+        by_letter[letter % 32] |= u64::from(is_piece) << ((8 * row + column) % 64);
+    }
+    let mut sets = [0; 3];
+    for (set, kinds) in sets.iter_mut().zip(Bitboards::KINDS) {
+        *set = kinds.iter().fold(0, |set, &kind| set | by_letter[letter_number(kind)]);
+    }
+    Bitboards::new(sets)
+}
+
+#[inline(always)]
+fn place_in_lanes<S: Simd>(simd: S, line: &Line, text: &[u8], count: usize) -> Bitboards {
     let (zero, one) = (u64x8::splat(simd, 0), u64x8::splat(simd, 1));
     let mut sets = [zero; 3];
     let mut line_numbers = u64x8::from_fn(simd, |lane| lane as u64);
@@ -118,13 +147,12 @@ fn read_pieces<'a, S: Simd>(
         let square = one << (((fields << 3) + (fields >> 8)) & 63);
         let letter = is_piece.select(one << ((fields >> 24) & 63), zero);
         for (set, kinds) in sets.iter_mut().zip(Bitboards::KINDS) {
-            *set |= (letter & letters(kinds)).simd_eq(0).select(zero, square);
+            let letters: u64 = kinds.iter().map(|&kind| 1 << letter_number(kind)).sum();
+            *set |= (letter & letters).simd_eq(0).select(zero, square);
         }
         line_numbers += LANES as u64;
     }
-    let board = Bitboards::new([union(sets[0]), union(sets[1]), union(sets[2])]);
-    let is_complete = board.occupied().count_ones() as usize == count;
-    is_complete.then(|| (board, &text[count * line.bytes..]))
+    Bitboards::new([union(sets[0]), union(sets[1]), union(sets[2])])
 }
 
 /// Eight lines, each at the start of its own lane.
@@ -139,10 +167,10 @@ fn load_lines<S: Simd>(simd: S, line: &Line, text: &[u8]) -> u64x8<S> {
     pairs.swizzle_dyn_within_blocks(u8x64::block_splat(spread)).bitcast()
 }
 
-/// A bit for the letter of each of `kinds`, numbered as in a [`Line`].
+/// What is left of a kind's letter once [`Line::lowest`] is subtracted.
 #[inline(always)]
-fn letters(kinds: &[Kind]) -> u64 {
-    kinds.iter().map(|kind| 1 << (kind.letter() as u8 - b'@')).sum()
+fn letter_number(kind: Kind) -> usize {
+    kind.letter() as usize - usize::from(b'@')
 }
 
 #[inline(always)]

@@ -21,13 +21,17 @@ pub fn count(board: &Bitboards) -> u32 {
     dispatch!(Level::new(), simd => count_with(simd, board))
 }
 
+/// Whether lanes beat plain words. Before AVX2, x86 cannot shift each lane by its own amount.
+pub(super) const fn is_wide<S: Simd>() -> bool {
+    S::u64s::LEN >= 4
+}
+
 // Everything from here down is inlined by force, or it would be compiled without the caller's
 // instruction set.
 
 #[inline(always)]
 pub(super) fn count_with<S: Simd>(simd: S, board: &Bitboards) -> u32 {
-    // Before AVX2, x86 cannot shift each lane by its own amount.
-    if S::u64s::LEN >= 4 { count_in_lanes(simd, board) } else { bitboard::count(board) }
+    if is_wide::<S>() { count_in_lanes(simd, board) } else { bitboard::count(board) }
 }
 
 #[inline(always)]
