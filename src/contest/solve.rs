@@ -173,6 +173,16 @@ mod tests {
     }
 
     #[test]
+    fn clean_cases_take_the_fast_path() {
+        let marked = Contest { solve: |_| 77, ..CONTEST };
+        let ends_with =
+            |input: &str, end| transcript(&marked, input, Method::default()).ends_with(end);
+        assert!(ends_with(TWO_CASES, "Case #2: 2\n"));
+        assert!(ends_with(&TWO_CASES.replace('\n', "\r\n"), "Case #2: 2\n"));
+        assert!(ends_with(&TWO_CASES.replace('\n', " "), "Case #2: 77\n"));
+    }
+
+    #[test]
     fn each_explanation_follows_its_answer() {
         let contest = Contest { explain: |position| format!("{position}\n"), ..CONTEST };
         assert_eq!(
