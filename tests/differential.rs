@@ -1,0 +1,136 @@
+//! The optimized solvers against the references. Each problem joins the suite with one line.
+//!
+//! `PROPTEST_CASES` and `CROSSCHECK_SEED` widen the run.
+
+#[path = "../fuzz/src/lib.rs"]
+mod reading;
+
+use std::cell::Cell;
+use std::fmt::Debug;
+use std::path::Path;
+use std::{env, fs};
+
+use arbitrary::{Arbitrary, Unstructured};
+use crosscheck::contest::Contest;
+use crosscheck::{Settings, Verdict};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestError, TestRunner};
+
+macro_rules! suite {
+    ($game:ident, solver: $solver:ident, up_to: $size:expr, inputs: $inputs:expr) => {
+        mod $game {
+            use crosscheck::$game::{CONTEST, $solver};
+
+            #[test]
+            fn solvers_agree_and_obey_the_laws() {
+                super::agree_under_proptest(&CONTEST);
+            }
+
+            #[test]
+            fn saved_and_new_cases_agree() {
+                CONTEST.problem().test();
+            }
+
+            #[test]
+            fn every_small_input_agrees() {
+                super::sweep(&CONTEST, $size, $inputs);
+            }
+
+            #[test]
+            fn the_generator_reaches_every_label() {
+                super::reach_every_label(&CONTEST);
+            }
+
+            #[test]
+            fn the_format_round_trips() {
+                super::round_trip(&CONTEST, $solver::solve);
+            }
+
+            #[test]
+            fn the_fuzz_corpus_passes() {
+                super::replay_corpus(&CONTEST, $solver::solve);
+            }
+        }
+    };
+}
+
+suite!(cannon, solver: search, up_to: 9, inputs: |n| n * n.saturating_sub(1) * 3_u64.pow(n as u32) / 9);
+suite!(chess, solver: reference, up_to: 2, inputs: |k| (0..k).fold(1, |ways, i| ways * (64 - i) * 6 / (i + 1)));
+
+type Game<I> = &'static Contest<I, u32>;
+
+fn runner() -> TestRunner {
+    let number = |name, default| env::var(name).map_or(default, |text| text.parse().expect(name));
+    TestRunner::new(Config {
+        cases: number("PROPTEST_CASES", 500).try_into().unwrap(),
+        rng_seed: RngSeed::Fixed(number("CROSSCHECK_SEED", 0)),
+        max_shrink_iters: 100_000,
+        // A stored seed goes stale when a generator changes. `Problem::test` stores the text.
+        failure_persistence: None,
+        ..Config::default()
+    })
+}
+
+fn agree_under_proptest<I: Debug + Send>(game: Game<I>) {
+    let (problem, mut runner, skipped) = (game.problem(), runner(), Cell::new(0));
+    let outcome = runner.run(&problem.strategy(), |input| {
+        let report = problem.check(&input);
+        skipped.set(skipped.get() + report.skipped);
+        prop_assert_eq!(report.verdict(), Verdict::Agreed);
+        Ok(())
+    });
+    if let Err(TestError::Fail(_, shrunk)) = &outcome {
+        problem.check(shrunk).assert_agreed();
+    }
+    outcome.unwrap();
+    let (skipped, cases) = (skipped.get(), u64::from(runner.config().cases));
+    assert!(skipped <= cases / 2, "the reference skipped {skipped} of {cases} cases");
+}
+
+fn sweep<I: Debug + Send>(game: Game<I>, size: usize, inputs_of_size: fn(u64) -> u64) {
+    let report = game.problem().run(&Settings::default().exhaustive(size));
+    report.assert_agreed();
+    assert_eq!(report.cases, (0..=size as u64).map(inputs_of_size).sum::<u64>());
+    assert_eq!((report.skipped, report.exhaustive_up_to), (0, Some(size)));
+}
+
+fn reach_every_label<I: Debug + Send>(game: Game<I>) {
+    let report = game.problem().run(&Settings::default().random().seed(1).cases(500));
+    report.assert_agreed();
+    assert!(
+        report.labels.len() >= 5 && report.labels.values().all(|&count| count >= 10),
+        "{report}"
+    );
+}
+
+fn round_trip<I: Debug + Send + PartialEq>(game: Game<I>, solve: fn(&I) -> u32) {
+    let files = proptest::collection::vec(game.problem().strategy(), 0..4);
+    let outcome = runner().run(&files, |cases| {
+        let file = game.write(&cases);
+        prop_assert_eq!(game.read(file.as_bytes()).unwrap(), cases);
+        reading::assert_reads_consistently(game, solve, file.as_bytes());
+        Ok(())
+    });
+    outcome.unwrap();
+}
+
+fn replay_corpus<I>(game: Game<I>, solve: fn(&I) -> u32)
+where
+    I: Debug + Send + PartialEq + for<'a> Arbitrary<'a>,
+{
+    let corpus = |target: &str| {
+        let folder = format!("fuzz/corpus/{}_{target}", game.name());
+        let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(&folder)).unwrap();
+        let contents: Vec<_> = files.map(|file| fs::read(file.unwrap().path()).unwrap()).collect();
+        assert!(!contents.is_empty(), "{folder} is empty");
+        contents
+    };
+    let problem = game.problem();
+    for bytes in corpus("agrees") {
+        problem.fuzz(&bytes);
+        problem.check(&I::arbitrary(&mut Unstructured::new(&bytes)).unwrap()).assert_agreed();
+    }
+    for bytes in corpus("reads") {
+        reading::assert_reads_consistently(game, solve, &bytes);
+    }
+}

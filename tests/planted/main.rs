@@ -1,0 +1,53 @@
+//! The ordinary generators catch every planted bug, and the shrinker takes each to its minimum.
+
+mod bugs;
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::fmt::{Debug, Write};
+use std::time::Duration;
+
+use bugs::Bug;
+use crosscheck::contest::Contest;
+use crosscheck::{Settings, cannon, chess};
+
+#[test]
+fn cannon_bugs_are_caught_and_shrunk() {
+    let size = |board: &cannon::Board| format!("{} cells", board.cells().len());
+    catch_all(&cannon::CONTEST, cannon::automaton::solve, bugs::cannon::BUGS, size);
+}
+
+#[test]
+fn chess_bugs_are_caught_and_shrunk() {
+    let size = |position: &chess::Position| format!("{} pieces", position.pieces().len());
+    catch_all(&chess::CONTEST, chess::bitboard::solve, bugs::chess::BUGS, size);
+}
+
+fn catch_all<I: Debug + Send>(
+    game: &'static Contest<I, u32>,
+    right: fn(&I) -> u32,
+    bugs: &[Bug<I>],
+    size: fn(&I) -> String,
+) {
+    // Random cases alone, so that small inputs in order cannot do the shrinker's work for it.
+    let settings =
+        Settings::default().random().cases(100_000).shrink_time(Duration::from_secs(3600));
+    let (mut reports, mut misses) = (String::new(), Vec::new());
+    for bug @ &Bug(name, minimum, _) in bugs {
+        let report = bug.problem(game, right).run(&settings);
+        let found = report.counterexample.as_ref().unwrap_or_else(|| panic!("{name} escaped"));
+        let input = game.read(found.input.as_bytes()).unwrap().remove(0);
+        if found.solver != name
+            || ![format!("{input:?}"), size(&input)].contains(&minimum.to_owned())
+        {
+            misses.push(format!(
+                "{name}: {input:?} ({}) from {}, not {minimum}",
+                size(&input),
+                found.solver
+            ));
+        }
+        writeln!(reports, "{report}\n{}\n", "=".repeat(72)).unwrap();
+    }
+    assert!(misses.is_empty(), "{misses:#?}");
+    support::snapshot(&format!("planted_{}", game.name()), &reports);
+}

@@ -1,0 +1,35 @@
+//! The shrinker on the public shrinking challenge. `cargo bench --bench shrinking` runs more seeds.
+
+mod tasks;
+
+use std::fmt::Debug;
+
+use tasks::*;
+
+const SEEDS: u64 = 10;
+
+fn reaches_the_minimum<I: Debug + Send + 'static>(task: &Task<I>) {
+    let mut evaluations = 0;
+    for seed in 0..SEEDS {
+        let found = task.shrink(seed);
+        assert!(task.minima.contains(&found.input.as_str()), "seed {seed}: {}", found.input);
+        evaluations += found.candidates;
+    }
+    let mean = evaluations / SEEDS;
+    assert!(task.hypothesis.is_none_or(|theirs| mean <= theirs), "{mean} evaluations");
+}
+
+macro_rules! tests {
+    ($($name:ident: $task:expr),*) => {$(
+        #[test]
+        fn $name() {
+            reaches_the_minimum(&$task);
+        }
+    )*};
+}
+
+tests! {
+    reverse: REVERSE, length_list: LENGTH_LIST, bound5: BOUND5, large_union: LARGE_UNION,
+    calculator: CALCULATOR, distinct: DISTINCT, nested_lists: NESTED_LISTS, deletion: DELETION,
+    coupling: COUPLING
+}
