@@ -95,10 +95,10 @@ fn sweep<I: Debug + Send>(game: Game<I>, size: usize, inputs_of_size: fn(u64) ->
 }
 
 fn reach_every_label<I: Debug + Send>(game: Game<I>) {
-    let report = game.problem().run(&Settings::default().random().seed(1).cases(500));
+    let report = game.problem().run(&Settings::default().random().seed(1).cases(2000));
     report.assert_agreed();
     assert!(
-        report.labels.len() >= 5 && report.labels.values().all(|&count| count >= 10),
+        report.labels.len() >= 5 && report.labels.values().all(|&count| count >= 20),
         "{report}"
     );
 }

@@ -67,7 +67,8 @@ fn hard_rows(choices: &mut Choices<'_>, fewest: usize, most: usize) -> Vec<i128>
         breach_walls(&mut cells);
     }
     // A detour happens within a few cells of either end, so those vary on their own.
-    let behind = choices.uniform(5).min(cells.len());
+    // With no room behind the cannon, it has to be made beyond the king.
+    let behind = [0, 0, 0, 1, 2, 3, 4, 4][choices.uniform(8)].min(cells.len());
     let beyond = choices.uniform(7).min(cells.len() - behind);
     let king = cells.len() - beyond;
     for place in (0..behind).chain(king.saturating_sub(choices.uniform(4))..cells.len()) {

@@ -36,7 +36,7 @@ pub static CONTEST: Contest<Board, u32> = Contest {
     labels: labels::LABELS,
 
     reference: |board| reference::solve(board, reference_budget(board)),
-    quick_reference: |board| reference::solve(board, reference_budget(board).min(2_000)),
+    quick_reference: |board| reference::solve(board, 50_000 / board.cells().len()),
     solvers: &[("search", search::solve), ("automaton", automaton::solve)],
     solve: automaton::solve,
     scan: Some(scan::scan),

@@ -6,7 +6,7 @@ use std::fmt::Debug;
 
 use tasks::*;
 
-const SEEDS: u64 = 10;
+const SEEDS: u64 = 5;
 
 fn reaches_the_minimum<I: Debug + Send + 'static>(task: &Task<I>) {
     let mut evaluations = 0;

@@ -24,8 +24,9 @@ impl<I: Debug + Send, O: Debug> Subject for Problem<I, O> {
     }
 
     fn generate(&self, choices: &mut Choices<'_>) -> Result<I, Unmade> {
-        panics::catch(|| (self.generate)(choices)).map_err(|panic| {
-            Unmade::Fault(Fault::new(format!("the generator {}", panic.describe())))
+        panics::catch(|| (self.generate)(choices)).map_err(|panic| match panic.unmade {
+            Some(unmade) => *unmade,
+            None => Unmade::Fault(Fault::new(format!("the generator {}", panic.describe()))),
         })
     }
 

@@ -19,6 +19,8 @@ thread_local! {
 pub(super) struct Panic {
     pub place: String,
     pub message: String,
+    /// Set if this is no panic, but a generator's early exit.
+    pub unmade: Option<Box<Unmade>>,
 }
 
 impl Panic {
@@ -27,7 +29,6 @@ impl Panic {
     }
 }
 
-/// A generator's early exit is no panic, and passes through.
 pub(super) fn catch<T>(action: impl FnOnce() -> T) -> Result<T, Panic> {
     static ADD_HOOK: Once = Once::new();
     ADD_HOOK.call_once(|| {
@@ -42,14 +43,12 @@ pub(super) fn catch<T>(action: impl FnOnce() -> T) -> Result<T, Panic> {
     let result = panic::catch_unwind(AssertUnwindSafe(action));
     IS_CATCHING.set(was_catching);
     result.map_err(|payload| {
-        if payload.is::<Unmade>() {
-            panic::resume_unwind(payload);
-        }
         let text = payload.downcast_ref::<String>().map(String::as_str);
         let message = text.or_else(|| payload.downcast_ref::<&str>().copied());
         Panic {
             place: PLACE.take().unwrap_or_else(|| "an unknown place".to_owned()),
             message: message.unwrap_or("no message").to_owned(),
+            unmade: payload.downcast().ok(),
         }
     })
 }

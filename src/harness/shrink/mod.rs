@@ -7,6 +7,7 @@ mod infer;
 mod proof;
 mod structure;
 mod values;
+mod wander;
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
@@ -151,6 +152,7 @@ impl<S: Subject> Shrinker<'_, S> {
             Self::lower_pairs,
             Self::delete_loose_blocks,
             Self::level_and_delete,
+            Self::wander,
         ];
         for round in 1_u64.. {
             let at_start = self.improvements;
@@ -285,6 +287,13 @@ impl<S: Subject> Shrinker<'_, S> {
     /// A counterexample in hand is not given up because a helper breaks on a smaller input.
     fn note(&mut self, fault: Fault) {
         self.first_fault.get_or_insert(fault);
+    }
+
+    /// How many runs fit in `time`, at the speed seen so far.
+    fn runs_in(&mut self, time: Duration) -> u64 {
+        self.passing_times.sort();
+        let typical = self.passing_times.get(self.passing_times.len() / 2);
+        typical.map_or(u64::MAX, |&typical| time.div_duration_f64(typical) as u64)
     }
 
     fn check_clock(&self) -> Step {

@@ -37,13 +37,9 @@ impl<S: Subject> Shrinker<'_, S> {
     /// As many cases as fit in a tenth of the shrinking time, at the speed seen so far.
     fn affordable_cases(&mut self) -> u64 {
         let pace = self.subject.pace();
-        self.passing_times.sort();
-        let Some(typical) = self.passing_times.get(self.passing_times.len() / 2) else {
-            return pace.proof_cases;
-        };
-        let runs =
-            (self.settings.shrink_time / 10).div_duration_f64(*typical) * self.settings.jobs as f64;
-        pace.proof_cases.min((runs * pace.cases_per_run as f64) as u64)
+        let cases_at_once = (self.settings.jobs * pace.cases_per_run) as u64;
+        let runs = self.runs_in(self.settings.shrink_time / 10);
+        pace.proof_cases.min(runs.saturating_mul(cases_at_once))
     }
 
     /// Whether every input of `layers`, up to `target` in the last, was run and passed.

@@ -59,7 +59,7 @@ impl<S: Subject> Shrinker<'_, S> {
         Ok(())
     }
 
-    fn spare_items(&self, list: usize) -> usize {
+    pub(super) fn spare_items(&self, list: usize) -> usize {
         self.best.lists.get(list).map_or(0, |list| match list.count {
             Some(count) => {
                 let count = self.best.record.choices[count];
@@ -69,7 +69,7 @@ impl<S: Subject> Shrinker<'_, S> {
         })
     }
 
-    fn delete(&mut self, list: usize, items: Range<usize>) -> Step<bool> {
+    pub(super) fn delete(&mut self, list: usize, items: Range<usize>) -> Step<bool> {
         let (record, list) = (self.record(), &self.lists()[list]);
         let recounted =
             list.count.map(|count| (count, record.choices[count].value - items.len() as i128));

@@ -178,7 +178,7 @@ impl<S: Subject> Shrinker<'_, S> {
     }
 
     /// Every place but the counts of declared lists, which deleting items takes care of.
-    fn values(&self) -> Vec<usize> {
+    pub(super) fn values(&self) -> Vec<usize> {
         let record = &self.best.record;
         let counts: HashSet<usize> = record.lists.iter().filter_map(|list| list.count).collect();
         (0..record.choices.len()).filter(|place| !counts.contains(place)).collect()

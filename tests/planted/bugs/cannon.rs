@@ -7,13 +7,13 @@ use crosscheck::cannon::{Board, automaton};
 use super::Bug;
 
 pub const BUGS: &[Bug<Board>] = &[
-    Bug("captured pieces stay", "CKEEB", |board| search(board, Flaw::CapturedStay)),
-    Bug("visited by cell alone", "CEEKB", |board| search(board, Flaw::VisitedByCell)),
+    Bug("captured pieces stay", "CEEK", |board| search(board, Flaw::CapturedStay)),
+    Bug("visited by cell alone", "CEEK", |board| search(board, Flaw::VisitedByCell)),
     Bug("king is no screen", "CKBEB", |board| search(board, Flaw::KingIsNoScreen)),
-    Bug("never turns back", "", |board| search(board, Flaw::NeverTurns)),
-    Bug("captures friends", "", |board| search(board, Flaw::CapturesFriends)),
-    Bug("never lands on a blank", "", |board| search(board, Flaw::SkipsBlanks)),
-    Bug("leaves a piece behind", "", |board| search(board, Flaw::LeavesAPiece)),
+    Bug("never turns back", "CEEK", |board| search(board, Flaw::NeverTurns)),
+    Bug("captures friends", "CEFK", |board| search(board, Flaw::CapturesFriends)),
+    Bug("never lands on a blank", "CEEK", |board| search(board, Flaw::SkipsBlanks)),
+    Bug("leaves a piece behind", "CEEK", |board| search(board, Flaw::LeavesAPiece)),
     Bug("two pieces behind", "EFECKB", |board| within(board, 2, 4)),
     Bug("three pieces beyond", "CKEEFE", |board| within(board, 3, 3)),
     Bug("king must be right", "KEC", |board| {
@@ -23,7 +23,8 @@ pub const BUGS: &[Bug<Board>] = &[
         let kept: String = board.to_string().chars().take(64).collect();
         kept.parse().map_or(0, |board| automaton::solve(&board))
     }),
-    Bug("only a long answer", "", |board| automaton::solve(board) % 32),
+    // The longest path through the automaton's tables is 15 moves at 17 cells, and 16 at 18.
+    Bug("only a long answer", "18 cells", |board| automaton::solve(board) % 16),
     Bug("no room for 200 cells", "200 cells", |board| {
         let mut buffer = [1_u8; 200];
         buffer[board.cells().len()] = 0;

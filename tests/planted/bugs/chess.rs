@@ -5,16 +5,16 @@ use crosscheck::chess::{Kind, Position, bitboard};
 use super::Bug;
 
 pub const BUGS: &[Bug<Position>] = &[
-    Bug("last square is no blocker", "A1-R A2-P A3-P", |it| count(it, Flaw::LastSquareUnchecked)),
+    Bug("last square is no blocker", "A1-P A2-P A3-R", |it| count(it, Flaw::LastSquareUnchecked)),
     Bug("pawns go along digits", "A2-P B1-N", |it| count(it, Flaw::PawnsAlongDigits)),
-    Bug("pawns slide", "A1-P C3-N", |it| count(it, Flaw::PawnsSlide)),
-    Bug("pawns also go back", "", |it| count(it, Flaw::PawnsGoBack)),
-    Bug("kings wrap round", "", |it| count(it, Flaw::KingsWrap)),
-    Bug("a knight jump is missing", "", |it| count(it, Flaw::MissingJump)),
-    Bug("knights do not block", "", |it| count(it, Flaw::KnightsDoNotBlock)),
-    Bug("H8 is past the array", "", |it| count(it, Flaw::LosesH8)),
-    Bug("one corner square", "", |it| count(it, Flaw::KnightOnA8)),
-    Bug("one long diagonal", "", |it| count(it, Flaw::ShortDiagonal)),
+    Bug("pawns slide", "A1-P C3-P", |it| count(it, Flaw::PawnsSlide)),
+    Bug("pawns also go back", "A1-P B2-P", |it| count(it, Flaw::PawnsGoBack)),
+    Bug("kings wrap round", "A1-P A8-K", |it| count(it, Flaw::KingsWrap)),
+    Bug("a knight jump is missing", "A1-P C2-N", |it| count(it, Flaw::MissingJump)),
+    Bug("knights do not block", "A1-P A2-N A3-R", |it| count(it, Flaw::KnightsDoNotBlock)),
+    Bug("H8 is past the array", "A1-P H8-B", |it| count(it, Flaw::LosesH8)),
+    Bug("one corner square", "A8-N B6-P", |it| count(it, Flaw::KnightOnA8)),
+    Bug("one long diagonal", "A8-B H1-P", |it| count(it, Flaw::ShortDiagonal)),
     Bug("only a full board", "64 pieces", |it| {
         if it.pieces().len() == 64 { 0 } else { bitboard::solve(it) }
     }),
