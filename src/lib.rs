@@ -60,3 +60,7 @@ pub use harness::{
     Choices, Counterexample, Fault, Integer, Minimality, Problem, Report, Settings, Verdict,
     arbitrary, strategy,
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;

@@ -1,4 +1,4 @@
-// Itz Chess, with one mistake. It passes the contest's sample.
+// Itz Chess, with one mistake.
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>

@@ -11,7 +11,7 @@ use super::game::{self, GameRef};
 use super::{Error, Status};
 use crate::harness::saved::read_input;
 use crate::harness::{Fault, Report, Settings, Subject, campaign};
-use crate::program::{Builder, Custom, Helpers, Host, Judge, Protocol, Solution, Tokens};
+use crate::program::{Builder, Custom, Helper, Helpers, Host, Judge, Protocol, Solution, Tokens};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// The heap that a helper's runtime is given.
@@ -134,12 +134,13 @@ impl Stress {
                 .build(path)
                 .map_err(|error| Fault::new(error.to_string()))
         };
-        let helper =
-            |path: &Option<PathBuf>| path.as_ref().map(|it| build(it, HELPER_MEMORY)).transpose();
+        let helper = |path: &Option<PathBuf>| {
+            path.as_ref().map(|path| Helper::new(&host, build(path, HELPER_MEMORY)?)).transpose()
+        };
 
         let program = build(&self.solution, self.memory_limit)?;
         let judge = match helper(&self.checker)? {
-            Some(checker) => Judge::Checker(checker, self.protocol),
+            Some(checker) => Judge::Checker(checker.into(), self.protocol),
             None => {
                 Judge::Tokens(Tokens { tolerance: self.tolerance, ignore_case: self.ignore_case })
             }
@@ -155,7 +156,7 @@ impl Stress {
             generator: helper(&self.generator)?,
             validator: helper(&self.validator)?.map(|validator| (validator, self.protocol)),
         };
-        let custom = Custom::new(&host, name.to_owned(), solution, helpers)?;
+        let custom = Custom::new(name.to_owned(), solution, helpers)?;
         let settings = settings.clone();
         let settings = if self.generator.is_some() { settings } else { settings.cases(0) };
         run_from(&custom, &settings, self.from.as_deref())

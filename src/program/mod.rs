@@ -5,13 +5,16 @@
 mod build;
 mod compare;
 mod custom;
+mod helper;
 mod process;
 mod protocol;
+mod python;
 mod solution;
 
 pub(crate) use build::Builder;
 pub(crate) use compare::Tokens;
 pub(crate) use custom::{Custom, Helpers};
+pub(crate) use helper::Helper;
 pub(crate) use process::{Host, Limits, Program};
 pub(crate) use protocol::Protocol;
 pub(crate) use solution::{Expected, Judge, Solution};

@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use super::process::{Host, Limits, Program, Run, escaped};
+use super::Helper;
+use super::process::{Limits, Run, escaped};
 use crate::harness::Fault;
 use crate::harness::saved::read_input;
 
@@ -20,32 +21,27 @@ impl Protocol {
     /// The checker's message if it rejects `actual`.
     pub(super) fn check(
         self,
-        host: &Host,
-        checker: &Program,
+        checker: &Helper<'_>,
         [input, expected, actual]: [&[u8]; 3],
     ) -> Result<Option<String>, Fault> {
-        let cannot_run = |error| checker.cannot_run(&error);
-        let desk = host.desk().map_err(cannot_run)?;
+        let cannot_run = |error| checker.program.cannot_run(&error);
+        let desk = checker.host.desk().map_err(cannot_run)?;
         let file = |name, content| {
             let path = desk.join(name);
             fs::write(&path, content).map(|()| path).map_err(cannot_run)
         };
-        let mut command = checker.command();
-        command.current_dir(&*desk).arg(file("input", input)?);
-        let stdin = match self {
-            Self::Testlib => {
-                command.args([file("actual", actual)?, file("expected", expected)?]);
-                &[]
-            }
+        let (input, expected) = (file("input", input)?, file("expected", expected)?);
+        let (paths, stdin) = match self {
+            Self::Testlib => ([input, file("actual", actual)?, expected], &[][..]),
             Self::Kattis => {
                 // The empty name makes the path end in a separator.
                 let feedback = desk.join("feedback").join("");
                 fs::create_dir(&feedback).map_err(cannot_run)?;
-                command.args([file("expected", expected)?, feedback]);
-                actual
+                ([input, expected, feedback], actual)
             }
         };
-        let run = checker.run_as(host, command, stdin, Limits::HELPER)?;
+        let run =
+            checker.run(&paths.each_ref().map(|path| path.as_os_str()), stdin, Limits::HELPER)?;
         let message = match (self, run.exit_code()) {
             (Self::Testlib, Some(0)) | (Self::Kattis, Some(42)) => return Ok(None),
             (Self::Testlib, Some(1 | 2 | 4 | 8)) if !ended_in_exception(&run) => {
@@ -54,7 +50,7 @@ impl Protocol {
             (Self::Kattis, Some(43)) => {
                 read_input(&desk.join("feedback/judgemessage.txt")).unwrap_or(run.stderr)
             }
-            _ => return Err(checker.broke("checker", &run)),
+            _ => return Err(checker.program.broke("checker", &run)),
         };
         Ok(Some(escaped(message.trim_ascii())))
     }
@@ -62,11 +58,10 @@ impl Protocol {
     /// The validator's run if it does not accept `input`.
     pub(super) fn validate(
         self,
-        host: &Host,
-        validator: &Program,
+        validator: &Helper<'_>,
         input: &[u8],
     ) -> Result<Option<Run>, Fault> {
-        let run = validator.run(host, input, Limits::HELPER)?;
+        let run = validator.run(&[], input, Limits::HELPER)?;
         let accepting = if self == Self::Kattis { 42 } else { 0 };
         Ok((run.exit_code() != Some(accepting)).then_some(run))
     }

@@ -10,7 +10,7 @@ use bytesize::ByteSize;
 use rustix::process::Signal;
 
 use super::process::{Ending, Run, escaped};
-use super::{Host, Limits, Program, Protocol, Tokens};
+use super::{Helper, Host, Limits, Program, Protocol, Tokens};
 use crate::harness::{Failure, Fault, Purpose, Tally, Verdict};
 
 /// A program may print this much more than twice the expected output.
@@ -20,9 +20,9 @@ const KEPT_PARTIAL_OUTPUT: usize = 1 << 10;
 /// A long search stops remembering its inputs at this many.
 const MOST_REMEMBERED: usize = 1 << 18;
 
-pub(crate) enum Judge {
+pub(crate) enum Judge<'a> {
     Tokens(Tokens),
-    Checker(Program, Protocol),
+    Checker(Box<Helper<'a>>, Protocol),
 }
 
 /// What the problem says about an input.
@@ -43,7 +43,7 @@ enum Outcome {
 pub(crate) struct Solution<'a> {
     host: &'a Host,
     program: Program,
-    judge: Judge,
+    judge: Judge<'a>,
     time: Duration,
     memory: u64,
     /// Outcomes by the hash of their input, so that shrinking runs no input twice.
@@ -55,7 +55,7 @@ impl<'a> Solution<'a> {
     pub fn new(
         host: &'a Host,
         program: Program,
-        judge: Judge,
+        judge: Judge<'a>,
         time: Duration,
         memory: u64,
     ) -> Self {
@@ -129,7 +129,7 @@ impl<'a> Solution<'a> {
                 .first_difference(expected, actual)
                 .map(|token| Failure { difference: Some(token), ..wrong() }),
             Judge::Checker(checker, protocol) => {
-                protocol.check(self.host, checker, [input, expected, actual])?.map(|message| {
+                protocol.check(checker, [input, expected, actual])?.map(|message| {
                     let detail = format!("The checker rejects the output.\n{message}");
                     Failure { detail: Some(detail.trim_end().to_owned()), ..wrong() }
                 })

@@ -22,6 +22,7 @@ pub(super) struct Schedule<'a, S> {
     chunks: u32,
     /// Cases handed out so far, to any shard.
     cases: u64,
+    has_listed: bool,
     is_over: bool,
 }
 
@@ -35,6 +36,7 @@ impl<'a, S: Subject> Schedule<'a, S> {
             seeds: Rng::with_seed(settings.seed),
             chunks: 0,
             cases: 0,
+            has_listed: false,
             is_over: false,
         }
     }
@@ -72,10 +74,11 @@ impl<'a, S: Subject> Schedule<'a, S> {
                     break;
                 }
             };
+            self.has_listed |= made.is_some();
             if listing.is_finished() {
                 let size = listing.layer.size;
-                chunk.completes =
-                    Some(if listing.has_more { Listed::UpTo(size) } else { Listed::Everything });
+                let listed = if listing.has_more { Listed::UpTo(size) } else { Listed::Everything };
+                chunk.completes = self.has_listed.then_some(listed);
                 self.is_over =
                     !listing.has_more || self.settings.engine == Engine::Exhaustive(size);
                 self.listing = (!self.is_over).then(|| Listing::new(Layer::of_size(size + 1)));

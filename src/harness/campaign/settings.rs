@@ -122,8 +122,8 @@ impl Settings {
         Self { shard: (index - 1, count), ..self }
     }
 
-    /// Shrinks for at most this long, 30 seconds by default. Trying every simpler input begins
-    /// only if it looks like taking under a tenth of that.
+    /// Shrinks for at most this long, 30 seconds by default. Trying every simpler input may take
+    /// a tenth of that.
     pub fn shrink_time(self, shrink_time: Duration) -> Self {
         Self { shrink_time, ..self }
     }

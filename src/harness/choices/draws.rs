@@ -73,30 +73,34 @@ impl Choices<'_> {
         options[self.int(0..options.len())].clone()
     }
 
-    /// A finite number in `range`. It shrinks towards whole numbers, and towards zero.
+    /// A finite number in `range`. It shrinks towards few digits, and towards zero. The steps
+    /// between possible values are no finer than 10⁻¹⁶ of the range's width.
     ///
     /// # Panics
     ///
     /// If `range` is empty, or either end is not finite.
     #[track_caller]
     pub fn float(&mut self, range: RangeInclusive<f64>) -> f64 {
-        const STEPS: i64 = 1 << 52;
+        const STEPS: i64 = 1 << 60;
         let (low, high) = range.into_inner();
         assert!(
             low.is_finite() && high.is_finite() && low <= high,
             "cannot choose from {low}..={high}"
         );
         let origin = 0f64.clamp(low, high);
-        let has_whole_numbers = high - low >= 2.0 && low.abs().max(high.abs()) <= STEPS as f64;
-        let value = if has_whole_numbers {
-            let whole = self.int(low.floor() as i64..=high.floor() as i64);
-            whole as f64 + self.int(0..STEPS) as f64 / STEPS as f64
-        } else {
-            let reach = |end: f64| if end == origin { 0 } else { STEPS };
-            let share = self.int(-reach(low)..=reach(high)) as f64 / STEPS as f64;
-            origin + share.abs() * (if share < 0.0 { low } else { high } - origin)
+        // Drawn first, so that shrinking prefers a short number to a small one.
+        let digits = self.int(0..=16);
+        let steps = |end: f64| if end == origin { 0 } else { STEPS };
+        let share = self.int(-steps(low)..=steps(high)) as f64 / STEPS as f64;
+        let value = origin + share.abs() * (if share < 0.0 { low } else { high } - origin);
+
+        let magnitude = (high - origin).max(origin - low).log10().floor().max(-330.0) as i32;
+        let rounded = match digits - magnitude {
+            places @ 0.. => format!("{value:.0$}", places as usize),
+            places => format!("{:.0}e{}", value / 10_f64.powi(-places), -places),
         };
-        value.clamp(low, high)
+        // Adding zero turns -0.0 into 0.0.
+        (rounded.parse().unwrap_or(value) + 0.0).clamp(low, high)
     }
 
     /// A list whose length is in `lengths`. It shrinks by losing, simplifying and sorting items.

@@ -100,9 +100,13 @@ pub(crate) struct Record {
 }
 
 impl Record {
+    pub fn bulk(&self) -> (usize, usize) {
+        (self.size, self.loose)
+    }
+
     /// Smaller first, then fewer loose draws, then simpler choices from left to right.
     pub fn compare(&self, other: &Self) -> Ordering {
-        (self.size, self.loose).cmp(&(other.size, other.loose)).then_with(|| {
+        self.bulk().cmp(&other.bulk()).then_with(|| {
             self.choices.iter().map(Choice::rank).cmp(other.choices.iter().map(Choice::rank))
         })
     }

@@ -20,7 +20,7 @@ impl<I: Debug + Send, O: Debug> Subject for Problem<I, O> {
     }
 
     fn pace(&self) -> Pace {
-        Pace { cases_per_run: 1, runs_per_chunk: 64, proof_cases: 400_000 }
+        Pace { cases_per_run: 1, runs_per_chunk: 64, proof_cases: 150_000 }
     }
 
     fn generate(&self, choices: &mut Choices<'_>) -> Result<I, Unmade> {

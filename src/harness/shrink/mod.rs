@@ -48,6 +48,8 @@ struct Shrinker<'a, S: Subject> {
     subject: &'a S,
     settings: &'a Settings,
     deadline: Option<Instant>,
+    /// What is left of the time for trying every simpler input.
+    time_for_proof: Duration,
     best: Best<S::Case>,
     /// Hashes of the records already checked.
     tried: HashSet<u64>,
@@ -69,6 +71,7 @@ pub(super) fn shrink<S: Subject>(
         subject,
         settings,
         deadline: Instant::now().checked_add(settings.shrink_time),
+        time_for_proof: settings.shrink_time / 10,
         best: Best { finding, record: Rc::default(), lists: Rc::default() },
         tried: HashSet::new(),
         hasher: RandomState::new(),
@@ -126,6 +129,9 @@ impl<S: Subject> Shrinker<'_, S> {
             self.run_passes()?;
             let before = self.improvements;
             let minimality = self.try_everything_simpler()?;
+            if minimality == Minimality::Unproved && self.improvements == before {
+                self.wander()?;
+            }
             if self.improvements == before {
                 return Ok(minimality);
             }
@@ -152,7 +158,6 @@ impl<S: Subject> Shrinker<'_, S> {
             Self::lower_pairs,
             Self::delete_loose_blocks,
             Self::level_and_delete,
-            Self::wander,
         ];
         for round in 1_u64.. {
             let at_start = self.improvements;
@@ -161,7 +166,7 @@ impl<S: Subject> Shrinker<'_, S> {
             if self.improvements == at_start || round % 4 == 0 {
                 let after_cheap = self.improvements;
                 for pass in costly {
-                    pass(self)?;
+                    self.run_while_fruitful(pass)?;
                     if self.improvements > after_cheap {
                         break;
                     }
@@ -172,6 +177,19 @@ impl<S: Subject> Shrinker<'_, S> {
             }
         }
         Ok(())
+    }
+
+    /// On a large input one costly pass could use up all the time, and gain nothing.
+    fn run_while_fruitful(&mut self, pass: fn(&mut Self) -> Step) -> Step {
+        let (deadline, improvements) = (self.deadline, self.improvements);
+        let share = Instant::now().checked_add(self.settings.shrink_time / 15);
+        self.deadline = deadline.min(share);
+        let is_cut_short = pass(self).is_err();
+        self.deadline = deadline;
+        if is_cut_short && self.improvements > improvements {
+            pass(self)?;
+        }
+        self.check_clock()
     }
 
     /// Without choices to edit, the smallest failure over many seeds is the best there is.

@@ -34,11 +34,11 @@ impl<S: Subject> Shrinker<'_, S> {
         self.subject.is_steerable().then(|| choices.into_record())
     }
 
-    /// As many cases as fit in a tenth of the shrinking time, at the speed seen so far.
+    /// As many cases as fit well within the time left for this, at the speed seen so far.
     fn affordable_cases(&mut self) -> u64 {
         let pace = self.subject.pace();
         let cases_at_once = (self.settings.jobs * pace.cases_per_run) as u64;
-        let runs = self.runs_in(self.settings.shrink_time / 10);
+        let runs = self.runs_in(self.time_for_proof / 2);
         pace.proof_cases.min(runs.saturating_mul(cases_at_once))
     }
 
@@ -66,10 +66,12 @@ impl<S: Subject> Shrinker<'_, S> {
             let slots: Vec<_> = steps.take(pace.cases_per_run * pace.runs_per_chunk).collect();
             (!slots.is_empty()).then_some(Ok(Chunk { slots, completes: None }))
         });
-        let backstop = Instant::now().checked_add(self.settings.shrink_time / 4);
-        let deadline = self.deadline.into_iter().chain(backstop).min();
+        // The estimate may have been too hopeful.
+        let started = Instant::now();
+        let deadline = started.checked_add(self.time_for_proof);
         let focus = Some(&self.best.finding.failure);
         let searched = Search { subject, settings: self.settings, deadline, focus }.run(chunks);
+        self.time_for_proof = self.time_for_proof.saturating_sub(started.elapsed());
         self.enumerated += searched.tally.cases;
         match searched.end {
             End::Finished => return Ok(searched.tally.skipped == 0),

@@ -173,7 +173,7 @@ impl<S: Subject> Shrinker<'_, S> {
     }
 
     /// The choice at `place`, if it is still there and can get simpler.
-    fn unsimplified(&self, place: usize) -> Option<Choice> {
+    pub(super) fn unsimplified(&self, place: usize) -> Option<Choice> {
         self.best.record.choices.get(place).copied().filter(|choice| !choice.is_simplest())
     }
 

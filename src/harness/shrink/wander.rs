@@ -8,40 +8,46 @@ use fastrand::Rng;
 use super::{Best, Shrinker, Step};
 use crate::harness::{Choice, Subject};
 
-/// The other passes and the listing of simpler inputs deal well enough with less.
-const SMALLEST_SIZE: usize = 16;
+/// The other passes deal well enough with fewer list items or loose draws.
+const SMALLEST_BULK: usize = 8;
 const MOST_STEPS: u64 = 10_000;
 
 impl<S: Subject> Shrinker<'_, S> {
     pub(super) fn wander(&mut self) -> Step {
-        if self.best.record.size < SMALLEST_SIZE || self.best.lists.is_empty() {
+        let bulk = self.best.record.bulk();
+        // Where every value is the simplest, only the size can matter.
+        let has_content = self.values().into_iter().any(|place| self.unsimplified(place).is_some());
+        if bulk.0.max(bulk.1) < SMALLEST_BULK || !has_content || self.best.lists.is_empty() {
             return Ok(());
         }
-        let (improvements, size) = (self.improvements, self.best.record.size);
-        let mut home = None;
-        let outcome = self.walk_until_smaller(size, &mut home);
-        if let Some(home) = home.filter(|_| self.best.record.size >= size) {
+        let (improvements, mut home) = (self.improvements, None);
+        let outcome = self.walk_until_smaller(bulk, &mut home);
+        if let Some(home) = home.filter(|_| self.best.record.bulk() >= bulk) {
             (self.best, self.improvements) = (home, improvements);
         }
         outcome
     }
 
-    fn walk_until_smaller(&mut self, size: usize, home: &mut Option<Best<S::Case>>) -> Step {
+    fn walk_until_smaller(
+        &mut self,
+        bulk: (usize, usize),
+        home: &mut Option<Best<S::Case>>,
+    ) -> Step {
         let mut rng = Rng::with_seed(0);
-        for _ in 0..self.runs_in(self.settings.shrink_time / 300).min(MOST_STEPS) {
+        for _ in 0..self.runs_in(self.settings.shrink_time / 200).min(MOST_STEPS) {
             let tape = self.step_aside(&mut rng);
             let Some((cases, record)) = self.make(&tape)? else { continue };
-            if record.size > size || record.choices == self.best.record.choices {
+            if record.bulk() > bulk || record.choices == self.best.record.choices {
                 continue;
             }
             let Some(left) = self.adopt_if_failing(cases, record) else { continue };
             home.get_or_insert(left);
-            let list = rng.usize(..self.best.lists.len());
+            let list = rng.usize(..self.best.lists.len().max(1));
             if self.spare_items(list) > 0 {
                 let item = rng.usize(..self.best.lists[list].len);
                 self.delete(list, item..item + 1)?;
             }
-            if self.best.record.size < size {
+            if self.best.record.bulk() < bulk {
                 break;
             }
         }

@@ -2,11 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use super::python::{Drawn, Script};
-use super::{too_much_output, with_partial_output};
 use crate::harness::{Choice, Fault, Plan, Unmade};
-use crate::program::process::Ending;
-use crate::program::{Host, Limits, Program};
+use crate::program::python::{Drawn, Steered};
+use crate::program::{Helper, Limits};
 
 /// Seeds fit a 32-bit `int`, which is what most generators parse them into.
 const LARGEST_SEED: u32 = i32::MAX as u32;
@@ -16,26 +14,25 @@ const PROBES: [u32; 12] = [2, 1_234_567_891, 3, 4, 5, 10, 60, 100, 999, 1000, 27
 const PROBING_TIME: Duration = Duration::from_millis(500);
 
 pub(super) struct Generator<'a> {
-    host: &'a Host,
-    pub program: Program,
+    pub helper: Helper<'a>,
     mode: Mode<'a>,
     /// Why a Python script is not steered.
     pub warning: Option<String>,
 }
 
 enum Mode<'a> {
-    Steered(Script<'a>),
+    Steered(Steered<'a>),
     /// The script does more with its argument than seed `random`, so that is a choice too.
-    SteeredWithSeed(Script<'a>),
+    SteeredWithSeed(Steered<'a>),
     Seeded,
 }
 
 impl<'a> Generator<'a> {
-    pub fn new(host: &'a Host, program: Program) -> Result<Self, Fault> {
+    pub fn new(helper: Helper<'a>) -> Result<Self, Fault> {
         let (mut mode, mut warning) = (Mode::Seeded, None);
-        if program.is("py") {
-            mode = probe(Script::new(host, program.clone())?)?;
-            let name = program.source.display();
+        if helper.program.is_python() {
+            mode = probe(Steered::new(helper.host, helper.program.clone())?)?;
+            let name = helper.program.source.display();
             warning = match mode {
                 Mode::Steered(_) => None,
                 Mode::SteeredWithSeed(_) => Some(format!(
@@ -48,7 +45,7 @@ impl<'a> Generator<'a> {
                 )),
             };
         }
-        Ok(Self { host, program, mode, warning })
+        Ok(Self { helper, mode, warning })
     }
 
     pub fn is_steerable(&self) -> bool {
@@ -72,7 +69,7 @@ impl<'a> Generator<'a> {
             ((choices, None), Plan::Random { .. }) => Err(Unmade::Fault(Fault::new(format!(
                 "the generator {} drew {} random numbers for one input, which is the limit. Can \
                  one of its loops fail to end? Its first draws were {:?}",
-                self.program.source.display(),
+                self.helper.program.source.display(),
                 choices.len(),
                 choices.iter().take(8).map(|choice| choice.value).collect::<Vec<_>>(),
             )))),
@@ -81,18 +78,11 @@ impl<'a> Generator<'a> {
     }
 
     fn run_seeded(&self, seed: u32) -> Result<Vec<u8>, Fault> {
-        let mut command = self.program.command();
-        command.arg(seed.to_string());
-        let run = self.program.run_as(self.host, command, b"", Limits::HELPER)?;
-        match run.exit_code() {
-            Some(0) => Ok(run.stdout),
-            _ if run.ending == Ending::OutputLimit => Err(too_much_output(&self.program)),
-            _ => {
-                let fault = self.program.broke("generator", &run);
-                let message = format!("with the seed {seed}, {}", fault.message);
-                Err(with_partial_output(Fault::new(message), &run.stdout))
-            }
-        }
+        let run = self.helper.run(&[seed.to_string().as_ref()], b"", Limits::HELPER)?;
+        self.helper.program.generated(run).map_err(|fault| Fault {
+            message: format!("with the seed {seed}, {}", fault.message),
+            ..fault
+        })
     }
 }
 
@@ -111,7 +101,7 @@ fn split_seed(plan: Plan<'_>) -> (Choice, Plan<'_>) {
 }
 
 /// Finds out what the script's output depends on, by replaying a few cases.
-fn probe(script: Script<'_>) -> Result<Mode<'_>, Fault> {
+fn probe(script: Steered<'_>) -> Result<Mode<'_>, Fault> {
     let started = Instant::now();
     let (mut seed_matters, mut draws) = (false, false);
     for (argument, round) in PROBES.into_iter().zip(0..) {

@@ -1,7 +1,6 @@
 //! Any problem, given as a reference program and a generator.
 
 mod generator;
-mod python;
 mod text;
 
 use std::sync::Mutex;
@@ -9,8 +8,9 @@ use std::time::Duration;
 
 use generator::Generator;
 
-use super::process::{Ending, escaped};
-use super::{Expected, Host, Limits, Program, Protocol, Solution};
+use super::process::Ending;
+use super::python::Drawn;
+use super::{Expected, Helper, Limits, Protocol, Solution};
 use crate::harness::{
     Choice, Choices, Failure, Fault, List, Pace, Plan, Purpose, Record, Subject, Tally, Unmade,
 };
@@ -19,18 +19,17 @@ use crate::harness::{
 const TRIES_FOR_SMALLER: u64 = 30;
 
 /// The programs that define the problem.
-pub(crate) struct Helpers {
-    pub reference: Program,
+pub(crate) struct Helpers<'a> {
+    pub reference: Helper<'a>,
     pub reference_time: Duration,
-    pub generator: Option<Program>,
-    pub validator: Option<(Program, Protocol)>,
+    pub generator: Option<Helper<'a>>,
+    pub validator: Option<(Helper<'a>, Protocol)>,
 }
 
 pub(crate) struct Custom<'a> {
-    host: &'a Host,
     name: String,
     solution: Solution<'a>,
-    helpers: Helpers,
+    helpers: Helpers<'a>,
     generator: Option<Generator<'a>>,
     seen: Mutex<Seen>,
 }
@@ -54,13 +53,12 @@ struct Seen {
 
 impl<'a> Custom<'a> {
     pub fn new(
-        host: &'a Host,
         name: String,
         solution: Solution<'a>,
-        mut helpers: Helpers,
+        mut helpers: Helpers<'a>,
     ) -> Result<Self, Fault> {
-        let generator = helpers.generator.take().map(|it| Generator::new(host, it)).transpose()?;
-        Ok(Self { host, name, solution, helpers, generator, seen: Mutex::default() })
+        let generator = helpers.generator.take().map(Generator::new).transpose()?;
+        Ok(Self { name, solution, helpers, generator, seen: Mutex::default() })
     }
 
     fn seen(&self) -> std::sync::MutexGuard<'_, Seen> {
@@ -68,8 +66,8 @@ impl<'a> Custom<'a> {
     }
 
     /// The first input under the ceiling, or else the smallest of several.
-    fn affordable(&self, generator: &Generator<'_>, seed: u64) -> Result<python::Drawn, Unmade> {
-        let size = |drawn: &python::Drawn| drawn.1.as_ref().map_or(0, Vec::len);
+    fn affordable(&self, generator: &Generator<'_>, seed: u64) -> Result<Drawn, Unmade> {
+        let size = |drawn: &Drawn| drawn.1.as_ref().map_or(0, Vec::len);
         let mut seeds = fastrand::Rng::with_seed(seed);
         let mut smallest = generator.run(Plan::Random { seed })?;
         for _ in 1..TRIES_FOR_SMALLER {
@@ -84,10 +82,10 @@ impl<'a> Custom<'a> {
 
     fn expect(&self, input: &Input) -> Result<Expected, Fault> {
         if let Some((validator, protocol)) = &self.helpers.validator {
-            match protocol.validate(self.host, validator, &input.text)? {
+            match protocol.validate(validator, &input.text)? {
                 Some(_) if input.is_edited => return Ok(Expected::Invalid),
                 Some(run) => {
-                    let message = validator.broke("validator", &run).message;
+                    let message = validator.program.broke("validator", &run).message;
                     return Err(Fault::new(format!(
                         "this input is not accepted as valid: {message}"
                     )));
@@ -96,7 +94,7 @@ impl<'a> Custom<'a> {
             }
         }
         let limits = Limits { time: self.helpers.reference_time, ..Limits::HELPER };
-        let run = self.helpers.reference.run(self.host, &input.text, limits)?;
+        let run = self.helpers.reference.run(&[], &input.text, limits)?;
         let (mut seen, size) = (self.seen(), input.text.len());
         match run.ending {
             Ending::TimeLimit | Ending::MemoryLimit => {
@@ -109,7 +107,7 @@ impl<'a> Custom<'a> {
                 seen.afforded = seen.afforded.max(size);
                 Ok(Expected::Output(run.stdout))
             }
-            _ => Err(self.helpers.reference.broke("reference", &run)),
+            _ => Err(self.helpers.reference.program.broke("reference", &run)),
         }
     }
 }
@@ -188,7 +186,7 @@ impl Subject for Custom<'_> {
 
     fn warnings(&self, agreed: bool) -> Vec<String> {
         let Some(generator) = &self.generator else { return Vec::new() };
-        let (name, seen) = (generator.program.source.display(), self.seen());
+        let (name, seen) = (generator.helper.program.source.display(), self.seen());
         let mut warnings = Vec::from_iter(generator.warning.clone());
         if agreed && seen.first_text.is_some() && !seen.has_varied {
             warnings.push(format!(
@@ -201,13 +199,4 @@ impl Subject for Custom<'_> {
         }
         warnings
     }
-}
-
-fn too_much_output(generator: &Program) -> Fault {
-    let (name, limit) = (generator.source.display(), Limits::HELPER.output >> 20);
-    Fault::new(format!("the generator {name} printed more than {limit} MiB, which is the limit"))
-}
-
-fn with_partial_output(fault: Fault, printed: &[u8]) -> Fault {
-    if printed.is_empty() { fault } else { fault.on(escaped(printed)) }
 }

@@ -10,7 +10,7 @@ use std::fmt;
 use std::io::{self, Seek, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::process::ExitStatusExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
@@ -113,13 +113,8 @@ impl Program {
         Fault::new(format!("cannot run {}: {error}", self.source.display()))
     }
 
-    /// The fault of a helper, such as the `"reference"`, that ended badly.
-    pub(super) fn broke(&self, role: &str, run: &Run) -> Fault {
-        Fault::new(format!("the {role} {} {}", self.source.display(), run.describe()))
-    }
-
-    pub(super) fn is(&self, extension: &str) -> bool {
-        Path::extension(&self.source).is_some_and(|it| it.eq_ignore_ascii_case(extension))
+    pub(super) fn is_python(&self) -> bool {
+        self.source.extension().is_some_and(|it| it.eq_ignore_ascii_case("py"))
     }
 }
 

@@ -1,0 +1,218 @@
+//! Python generators, steered and shrunk unchanged. Set `PYTHON` to try another interpreter.
+
+use serde_json::Value;
+
+use crate::any_problem::stress;
+use crate::scratch::{Scratch, assert_mentions, has};
+
+/// The solution is wrong on any input that holds a number of at least `threshold`.
+#[track_caller]
+fn run(script: &str, threshold: i128, flags: &str, status: i32) -> Value {
+    let scratch = Scratch::new().with("gen.py", script);
+    scratch.write(
+        "helper.py",
+        "import random\ncalls = []\ndef number(a, b): return random.randint(a, b)",
+    );
+    let line = format!("./wrong-from={threshold} --reference ./sum --gen gen.py {flags}");
+    let report = stress(&scratch, &line, status);
+    assert!(!scratch.path("__pycache__").exists());
+    report
+}
+
+#[track_caller]
+fn shrinks_to(script: &str, threshold: i128, minimum: &str) {
+    let report = run(script, threshold, "--cases 5000", 1);
+    assert_eq!(
+        (&report["input"], &report["warnings"]),
+        (&minimum.into(), &serde_json::json!([])),
+        "{script}"
+    );
+}
+
+macro_rules! needs_python {
+    () => {
+        if !has("python3") {
+            return;
+        }
+    };
+}
+
+#[test]
+fn every_way_of_drawing_shrinks() {
+    needs_python!();
+    for (setup, values) in [
+        (
+            "import random, sys\nrandom.seed(int(sys.argv[1]))\nr = random",
+            "[r.randint(1, 1000) for _ in range(n)]",
+        ),
+        ("from random import *\nimport random as r", "[randrange(1000) for _ in range(n)]"),
+        (
+            "import random, sys\nr = random.Random(sys.argv[1])",
+            "[r.randrange(0, 1000, 10) for _ in range(n)]",
+        ),
+        ("import random as r", "[r.choice([1, 5, 900, 1000]) for _ in range(n)]"),
+        ("import random as r", "r.choices(range(1000), k=n)"),
+        ("import random as r", "r.choices([1, 899, 2000, 900], weights=[5, 1, 0, 2], k=n)"),
+        ("import random as r", "r.sample(range(10**18), n)"),
+        ("import random as r", "[int(r.uniform(1, 1000)) for _ in range(n)]"),
+        ("import random as r", "[r.getrandbits(120) for _ in range(n)]"),
+        ("import random as r", "[r.randint(-10**37, 10**37) for _ in range(n)]"),
+        ("import random as r\nfrom helper import number", "[number(1, 1000) for _ in range(n)]"),
+    ] {
+        shrinks_to(
+            &format!("{setup}\nn = r.randint(1, 60)\nprint(n)\nprint(*{values})"),
+            900,
+            "1\n900\n",
+        );
+    }
+}
+
+#[test]
+fn every_way_of_printing_and_ending_works() {
+    needs_python!();
+    for ending in [
+        "if __name__ == '__main__':\n    print(text)",
+        "sys.stdout.write(text + '\\n')\nsys.exit()",
+        "sys.stdout.buffer.write(text.encode() + b'\\n')\nexit(0)",
+        "import os\nos.write(1, text.encode() + b'\\n')",
+        "out = open(1, 'w')\nprint(text, file=out)",
+        "import threading\nthreading.Thread(target=lambda: print(text)).start()",
+    ] {
+        let script = format!("import random, sys\ntext = str(random.randint(1, 10**18))\n{ending}");
+        shrinks_to(&script, 900, "900\n");
+    }
+}
+
+#[test]
+fn structures_stay_valid_and_reach_their_minimum() {
+    needs_python!();
+    let start = "from random import *\nn = randint(2, 40)\nprint(n)\n";
+    for (body, minimum) in [
+        ("for v in range(2, n + 1): print(randint(1, v - 1), v, randint(0, 999))", "2\n1 2 900\n"),
+        (
+            "a = [randint(0, 999) for _ in range(n)]\nq = randint(1, 9)\nprint(q)\nfor _ in range(q):\n    \
+             l = randint(1, n); r = randint(l, n); print(l, r, a[l - 1] * (l < r))",
+            "2\n1\n1 2 900\n",
+        ),
+        ("p = list(range(n))\nshuffle(p)\nprint(*p, 900 * (p[0] > 1))", "3\n2 1 0 900\n"),
+        (
+            "m = randint(1, 9)\nfor _ in range(n): print(*(randint(0, 900) for _ in range(m)))",
+            "2\n0\n900\n",
+        ),
+        (
+            "seen = set()\nwhile len(seen) < n:\n    seen.add(randint(0, 999))\nprint(*sorted(seen))",
+            "2\n0 900\n",
+        ),
+        (
+            "for _ in range(randint(1, 20)):\n    u = v = 0\n    while u == v: u, v = randint(1, n), randint(1, n)\n    \
+             print(min(u, v), max(u, v), randint(0, 999))",
+            "2\n1 2 900\n",
+        ),
+    ] {
+        shrinks_to(&format!("{start}{body}"), 900, minimum);
+    }
+}
+
+#[test]
+fn steering_meets_what_the_scripts_own_odds_would_not() {
+    needs_python!();
+    let script = "from random import randint\nn = randint(1, 300)\na = [randint(-10**9, 10**9) for _ in range(n)]\n\
+        print(900 * (n > 2 and len(set(a)) == 1 and a[0] < 0), *(min(it, 0) for it in a))";
+    shrinks_to(script, 900, "900 -1 -1 -1\n");
+}
+
+#[test]
+fn no_state_leaks_from_case_to_case() {
+    needs_python!();
+    for leak in [
+        "import helper\nhelper.calls.append(1)\ncount = len(helper.calls)",
+        "import math\nmath.count = count = getattr(math, 'count', 0) + 1",
+        "import sys\nsys.path.append('x')\ncount = sys.path.count('x')",
+        "import os\nos.environ['N'] = os.environ.get('N', '') + 'x'\ncount = len(os.environ['N'])",
+        "count = 2 if 'count' in dir() else 1",
+    ] {
+        let script =
+            format!("import random\n{leak}\nprint(random.randint(1, 800), 900 * (count - 1))");
+        let report = run(&script, 900, "--cases 30", 0);
+        assert_eq!(report["warnings"], serde_json::json!([]), "{leak}");
+    }
+}
+
+#[test]
+fn running_out_of_inputs_is_an_exhaustive_check() {
+    needs_python!();
+    let script = "from random import *\nprint(*(choice('123') for _ in range(randint(1, 3))))";
+    let report = run(script, 900, "--time 1h", 0);
+    assert!(report["exhaustive"] == true && report["cases"].as_u64() >= Some(39), "{report}");
+    assert_eq!(
+        run(
+            "import random\nprint(random.randint(1, 800) * (random.random() < 2))",
+            900,
+            "--cases 99",
+            0
+        )["exhaustive"],
+        false
+    );
+    assert_mentions(&run("print(1)", 900, "", 0)["warnings"], "always printed the same");
+}
+
+#[test]
+fn other_sources_of_chance_are_noticed() {
+    needs_python!();
+    let clock = run("import time\nprint(time.time_ns() % 800)", 900, "--cases 3", 0);
+    assert_mentions(&clock["warnings"], "cannot be steered");
+    let seed = "import random, sys\nprint(int(sys.argv[1]) % 800, random.randint(1, 999))";
+    let report = run(seed, 900, "--cases 5000", 1);
+    assert_eq!(report["input"], "1 900\n");
+    assert_mentions(&report["warnings"], "different seeds");
+}
+
+#[test]
+fn a_broken_script_is_reported_with_its_line() {
+    needs_python!();
+    let script =
+        "import random\nn = random.randint(1, 9)\nprint(n)\nprint(random.randint(1, n - 1))";
+    let report = run(script, 900, "", 2);
+    assert_mentions(&report["error"], "line 4");
+    assert_mentions(&report["error"], "ValueError");
+    assert_eq!(report["input"], "1\n");
+    assert_mentions(&run("import sys\nsys.exit(4)", 900, "", 2)["error"], "sys.exit(4)");
+    assert_mentions(
+        &run("while True: print('1' * 10**6)", 900, "", 2)["error"],
+        "more than 32 MiB",
+    );
+}
+
+#[test]
+fn two_hundred_thousand_values_shrink() {
+    needs_python!();
+    let script = "from random import randint\nn = randint(200000, 200000)\n\
+        print(*(randint(0, 1000) for _ in range(n)))";
+    let report = run(script, 1000, "--cases 50 --shrink-time 10min", 1);
+    assert!(report["input"] == format!("{}1000\n", "0 ".repeat(199_999)));
+}
+
+#[test]
+fn python_helpers_behave_as_they_do_on_their_own() {
+    needs_python!();
+    let reference = "import math, sys\nmath.runs = getattr(math, 'runs', 0) + 1\n\
+        values = [int(word) for word in open(0).read().split()]\n\
+        assert 13 not in values\nprint(sum(values) * math.runs, 'yes')";
+    let checker = "import sys\nsys.exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())";
+    let scratch = Scratch::new().with("ref.py", reference).with("check.py", checker);
+    scratch.write("valid.py", "import sys\nsys.exit(3 * (int(input()) == 12))");
+    scratch.write("slow.py", "while True: pass");
+    let run = |values: &str, flags: &str, status| {
+        scratch.write("gen.py", format!("import random\nprint(random.randint({values}))"));
+        stress(&scratch, &format!("./wrong-from=900 --gen gen.py --save {status} {flags}"), status)
+    };
+    let flags = "--reference ref.py --checker check.py --validator valid.py";
+    assert_eq!(run("1, 11", flags, 0)["exhaustive"], true);
+    assert_eq!(run("800, 1000", flags, 1)["input"], "900\n");
+    assert_mentions(&run("12, 12", flags, 2)["error"], "valid.py exited with status 3");
+    assert_mentions(&run("13, 13", flags, 2)["error"], "ref.py\\\", line 4");
+    assert_eq!(run("1, 1", "--reference slow.py --reference-time-limit 50ms", 2)["skipped"], 1);
+
+    scratch.write("check.py", "raise KeyError");
+    assert_mentions(&run("1, 1", flags, 2)["error"], "the checker check.py");
+}

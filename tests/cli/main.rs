@@ -1,0 +1,19 @@
+//! The real binary in a scratch folder, one module for each feature.
+
+#[cfg(unix)]
+mod any_problem;
+#[cfg(unix)]
+mod containment;
+#[cfg(unix)]
+mod generators;
+#[cfg(unix)]
+mod languages;
+#[cfg(unix)]
+mod manual;
+mod scratch;
+mod solve;
+#[cfg(unix)]
+mod stress;
+#[path = "../support/mod.rs"]
+mod support;
+mod verify;

@@ -1,0 +1,108 @@
+//! The sessions, code and links in the README and the docs, so that they cannot drift.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+
+use crate::scratch::{ROOT, Scratch, has};
+
+fn read(name: &str) -> String {
+    fs::read_to_string(Path::new(ROOT).join(name)).unwrap()
+}
+
+fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
+    let fenced = page.split("```").skip(1).step_by(2);
+    fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect()
+}
+
+/// Runs each `$` line of the page's console blocks, and expects what follows it.
+fn replay(page: &str, scratch: &Scratch) {
+    let untimed = |text: &str| {
+        let words: Vec<&str> = text.split(' ').collect();
+        let is_time = |at: usize| words.get(at + 1) == Some(&"s");
+        (0..words.len())
+            .filter(|&at| !is_time(at))
+            .map(|at| words[at])
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    let sessions = format!("\n{}", blocks(&read(page), "console").concat());
+    let steps: Vec<&str> = sessions.split("\n$ ").skip(1).collect();
+    assert!(!steps.is_empty(), "{page} has no session");
+    for step in steps {
+        let (line, expected) = step.split_once('\n').unwrap_or((step, ""));
+        let template = scratch.command("");
+        let mut shell = std::process::Command::new("sh");
+        let folder = Path::new(template.get_program()).parent().unwrap().display();
+        shell.args(["-c", line]).current_dir(template.get_current_dir().unwrap());
+        shell.envs(template.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        let ran = scratch
+            .finish(shell.env("PATH", format!("{folder}:{}", std::env::var("PATH").unwrap())));
+        let printed = ran.stdout + &ran.stderr;
+        assert_eq!(
+            untimed(printed.trim_end()),
+            untimed(expected.trim_end()),
+            "{page}: {line}\n{printed}"
+        );
+    }
+}
+
+fn in_a_checkout() -> Scratch {
+    let scratch = Scratch::new();
+    symlink(Path::new(ROOT).join("examples"), scratch.path("examples")).unwrap();
+    scratch
+}
+
+#[test]
+fn the_readme_session() {
+    replay("README.md", &in_a_checkout());
+}
+
+#[test]
+fn the_problems_page() {
+    replay("docs/problems.md", &in_a_checkout());
+}
+
+#[test]
+fn from_three_files_to_a_fixed_bug() {
+    if has("g++") && has("python3") {
+        let copy = |scratch: Scratch, name| {
+            scratch.with(name, read(&format!("examples/three_files/{name}")))
+        };
+        replay(
+            "docs/any-problem.md",
+            &["sol.cpp", "brute.py", "gen.py"].into_iter().fold(Scratch::new(), copy),
+        );
+    }
+}
+
+#[test]
+fn the_readme_library_example_is_the_one_that_runs() {
+    let (readme, test) = (read("README.md"), read("tests/readme.rs"));
+    assert_eq!(blocks(&readme, "rust")[0], test.split_once("\n\n").unwrap().1);
+}
+
+#[test]
+fn the_wrong_chess_examples_are_caught() {
+    for (tool, file, pieces) in [("g++", "chess_blocker.cpp", 3), ("python3", "chess_pawns.py", 2)]
+    {
+        if has(tool) {
+            let line = format!("stress examples/wrong/{file} --problem chess --shrink-time 5s");
+            let report = in_a_checkout().json(&line, 1);
+            assert_eq!(report["input"].as_str().unwrap().lines().count(), 2 + pieces);
+        }
+    }
+}
+
+#[test]
+fn links_lead_somewhere() {
+    let docs =
+        fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    for page in docs.chain([PathBuf::from(ROOT).join("README.md")]) {
+        let text = fs::read_to_string(&page).unwrap();
+        let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        for target in targets.filter(|target| !target.is_empty() && !target.starts_with("http")) {
+            assert!(page.with_file_name(target).exists(), "{}: {target}", page.display());
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! A folder to run the binary in.
+#![cfg_attr(not(unix), allow(dead_code))]
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::{env, fs};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+pub struct Scratch(TempDir);
+
+pub struct Ran {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Scratch {
+    pub fn new() -> Self {
+        let scratch = Self(TempDir::new().unwrap());
+        fs::create_dir(scratch.path("tmp")).unwrap();
+        scratch
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn with(self, name: &str, content: impl AsRef<[u8]>) -> Self {
+        self.write(name, content);
+        self
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    /// The words of `line` are the arguments. `~` stands for a space within one.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_crosscheck"));
+        command.args(line.split_whitespace().map(|word| word.replace('~', " ")));
+        command.current_dir(self.0.path()).env("TMPDIR", self.path("tmp"));
+        // One cache for all tests, so that each helper program is compiled once.
+        command.env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        command.env_remove("CLICOLOR_FORCE").env_remove("RUST_BACKTRACE").env("COLUMNS", "80");
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Ran {
+        self.finish(&mut self.command(line))
+    }
+
+    /// Every run also checks that no temporary file is left.
+    pub fn finish(&self, command: &mut Command) -> Ran {
+        self.ended(command.output().unwrap())
+    }
+
+    pub fn ended(&self, output: Output) -> Ran {
+        let left: Vec<_> = fs::read_dir(self.path("tmp")).unwrap().collect();
+        assert!(left.is_empty(), "{left:?}");
+        Ran {
+            status: output.status.code().expect("no signal ends it"),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
+    pub fn pipe(&self, line: &str, input: &[u8]) -> Ran {
+        let mut child = self.command(line).stdin(Stdio::piped()).spawn().unwrap();
+        let mut stdin = child.stdin.take().unwrap();
+        std::thread::scope(|scope| {
+            // A refusal may come before all the input has been taken.
+            scope.spawn(move || stdin.write_all(input).ok());
+            self.ended(child.wait_with_output().unwrap())
+        })
+    }
+
+    /// Runs with `--json` and a fixed seed, and expects this exit status.
+    #[track_caller]
+    pub fn json(&self, line: &str, status: i32) -> Value {
+        self.run(&format!("{line} --json --seed 1")).json(status)
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn json(&self, status: i32) -> Value {
+        assert_eq!(self.status, status, "{}{}", self.stdout, self.stderr);
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+
+    /// As a terminal would show it.
+    pub fn transcript(&self, line: &str) -> String {
+        format!("$ crosscheck {line}\n{}{}[exit {}]\n\n", self.stdout, self.stderr, self.status)
+    }
+}
+
+#[track_caller]
+pub fn assert_mentions(text: &Value, words: &str) {
+    assert!(text.to_string().contains(words), "`{words}` is not in {text}");
+}
+
+/// Whether a test that needs `tool` can run. In CI, where every tool is installed, it must.
+pub fn has(tool: &str) -> bool {
+    let is_there = Command::new(tool).arg("--version").output().is_ok();
+    if !is_there {
+        assert!(env::var_os("CI").is_none(), "{tool} is missing");
+        // Straight to the stream, since the test runner hides what a passing test prints.
+        let name = std::thread::current().name().unwrap_or("a test").to_owned();
+        let line = format!("skipped {name}: {tool} is not installed\n");
+        std::io::stderr().write_all(line.as_bytes()).unwrap();
+    }
+    is_there
+}
