@@ -1,6 +1,6 @@
 //! Counting alone, in memory: each back end beside a loop over the pieces that asks cozy-chess
-//! what each attacks. Every side starts from the representation that suits it, except in
-//! `from_list_*`, where each must first build that from the list of pieces.
+//! what each attacks. Ours start from the list of pieces. `cozy_chess_per_piece` is spared that
+//! work, and starts from bitboards.
 //!
 //! Run with `cargo bench --bench counting`.
 
@@ -20,12 +20,12 @@ fn main() {
 
 #[divan::bench]
 fn bitboard(bencher: Bencher) {
-    measure(bencher, |position| position.into(), chess::bitboard::count);
+    measure(bencher, Position::clone, chess::bitboard::solve);
 }
 
 #[divan::bench]
 fn vector(bencher: Bencher) {
-    measure(bencher, |position| position.into(), chess::vector::count);
+    measure(bencher, Position::clone, chess::vector::solve);
 }
 
 #[divan::bench]
@@ -34,12 +34,7 @@ fn cozy_chess_per_piece(bencher: Bencher) {
 }
 
 #[divan::bench]
-fn from_list_vector(bencher: Bencher) {
-    measure(bencher, Position::clone, chess::vector::solve);
-}
-
-#[divan::bench]
-fn from_list_cozy_chess(bencher: Bencher) {
+fn cozy_chess_from_the_list(bencher: Bencher) {
     measure(bencher, Position::clone, |position| CozyBoard::new(position).count());
 }
 

@@ -24,6 +24,7 @@ pub static CONTEST: Contest<Board, u32> = Contest {
     size: |board| board.cells().len(),
     sizes: &(2..=Board::MAX_CELLS),
     contest_sizes: &(5..=200),
+    largest_sweep: 20,
 
     read_case: format::read_case,
     write_case: format::write_case,

@@ -25,7 +25,7 @@ pub fn solve(board: &Board, budget: usize) -> Option<u32> {
 }
 
 /// Every cell that the cannon can move to: it jumps exactly one piece and lands on no friend.
-pub fn landings(board: &Board) -> Vec<usize> {
+pub(super) fn landings(board: &Board) -> Vec<usize> {
     let cells = board.cells();
     let leftwards: Vec<usize> = (0..board.cannon()).rev().collect();
     let rightwards: Vec<usize> = (board.cannon() + 1..cells.len()).collect();
@@ -45,11 +45,7 @@ pub fn landings(board: &Board) -> Vec<usize> {
 }
 
 /// The board after the cannon moves to one of its [`landings`], or `None` if that takes the king.
-///
-/// # Panics
-///
-/// If `landing` is off the board.
-pub fn after(board: &Board, landing: usize) -> Option<Board> {
+pub(super) fn after(board: &Board, landing: usize) -> Option<Board> {
     let mut cells = board.cells().to_vec();
     cells[board.cannon()] = Cell::Blank;
     cells[landing] = Cell::Cannon;

@@ -17,7 +17,7 @@ pub fn solve(position: &Position) -> u32 {
 
 /// What [`solve`] returns, for a position that is already in bitboards.
 #[inline(always)]
-pub fn count(board: &Bitboards) -> u32 {
+pub(super) fn count(board: &Bitboards) -> u32 {
     // Written out, because a loop is not unrolled and so cannot use constant shifts and masks.
     (board.tally(0) + board.tally(1) + board.tally(2) + board.tally(3))
         + (board.tally(4) + board.tally(5) + board.tally(6) + board.tally(7))
@@ -45,7 +45,7 @@ pub fn captures(position: &Position) -> Vec<Capture> {
 
 /// A position as three sets of squares. Which of them hold a square tells what stands there.
 #[derive(Debug, Clone, Copy)]
-pub struct Bitboards {
+pub(super) struct Bitboards {
     straight: u64,
     diagonal: u64,
     pub(super) short_range: u64,

@@ -23,6 +23,7 @@ pub static CONTEST: Contest<Position, u32> = Contest {
     size: |position| position.pieces().len(),
     sizes: &(0..=64),
     contest_sizes: &(1..=64),
+    largest_sweep: 5,
 
     read_case: format::read_case,
     write_case: format::write_case,

@@ -12,13 +12,8 @@ use super::direction::{Course, DIRECTIONS, Direction, Step};
 
 /// The number of ordered pairs of pieces in which the first can capture the second.
 pub fn solve(position: &Position) -> u32 {
-    count(&position.into())
-}
-
-/// What [`solve`] returns, for a position that is already in bitboards.
-#[inline]
-pub fn count(board: &Bitboards) -> u32 {
-    dispatch!(Level::new(), simd => count_with(simd, board))
+    let board = Bitboards::from(position);
+    dispatch!(Level::new(), simd => count_with(simd, &board))
 }
 
 /// Whether lanes beat plain words. Before AVX2, x86 cannot shift each lane by its own amount.

@@ -97,7 +97,15 @@ impl Flags {
 fn interrupt_on_signal() -> Result<Interrupt, Error> {
     let interrupt = Interrupt::default();
     let raised = interrupt.clone();
-    ctrlc::set_handler(move || raised.raise())
+    let mut first = None;
+    let on_signal = move || {
+        raised.raise();
+        // A solver that never returns never sees the request. Two at once are one key press.
+        if first.get_or_insert_with(Instant::now).elapsed() > Duration::from_secs(1) {
+            std::process::exit(2);
+        }
+    };
+    ctrlc::set_handler(on_signal)
         .map_err(|error| Error::Message(format!("cannot catch Ctrl-C: {error}")))?;
     Ok(interrupt)
 }

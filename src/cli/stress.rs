@@ -12,6 +12,7 @@ use super::{Error, Status};
 use crate::harness::saved::read_input;
 use crate::harness::{Fault, Report, Settings, Subject, campaign};
 use crate::program::{Builder, Custom, Helper, Helpers, Host, Judge, Protocol, Solution, Tokens};
+use crate::text::with_plain_lines;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// The heap that a helper's runtime is given.
@@ -169,7 +170,9 @@ pub(super) fn run_from(
     from: Option<&Path>,
 ) -> Result<Report, Fault> {
     let read = |path: &Path| {
-        let text = read_input(path).map_err(|error| error.to_string());
+        let text = read_input(path)
+            .and_then(|bytes| with_plain_lines(&bytes))
+            .map_err(|error| error.to_string());
         let cases = text.and_then(|text| subject.parse(&text).expect("programs read text"));
         cases.map_err(|why| Fault::new(format!("{}: {why}", path.display())))
     };

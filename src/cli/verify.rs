@@ -44,6 +44,15 @@ impl Verify {
             self.flags.settings(self.exhaustive.is_none().then_some(TIME_FOR_EACH))?;
         settings.time = self.flags.time.map(|time| time / games.len() as u32).or(settings.time);
         if let Some(size) = self.exhaustive {
+            let is_bounded = settings.time.is_some() || settings.cases.is_some();
+            if let Some(game) = games.iter().find(|game| size > game.largest_sweep() && !is_bounded)
+            {
+                let (name, most, unit) = (game.name(), game.largest_sweep(), game.unit());
+                return Err(Error::Message(format!(
+                    "--exhaustive {size}: a sweep of {name} beyond {most} {unit}s would never end. \
+                     Name another problem, or add --time or --cases"
+                )));
+            }
             settings = settings.exhaustive(size);
         }
         if let Some((index, count)) = self.shard {

@@ -26,6 +26,8 @@ pub struct Contest<I: 'static, O: 'static> {
     /// The sizes that the solvers take, and those that the contest's statement allows.
     pub(crate) sizes: &'static RangeInclusive<usize>,
     pub(crate) contest_sizes: &'static RangeInclusive<usize>,
+    /// Beyond this size there are too many inputs for any sweep to finish.
+    pub(crate) largest_sweep: usize,
 
     pub(crate) read_case: fn(&mut Reader<'_>) -> Result<I, ReadError>,
     pub(crate) write_case: fn(&I) -> String,

@@ -3,6 +3,7 @@
 mod decimal;
 mod error;
 mod reader;
+mod tidy;
 #[cfg(test)]
 mod trickle;
 
@@ -10,5 +11,6 @@ pub(crate) use decimal::write_decimal;
 pub(crate) use error::quote;
 pub use error::{ReadError, SyntaxError};
 pub(crate) use reader::{Reader, Scanned};
+pub(crate) use tidy::with_plain_lines;
 #[cfg(test)]
 pub(crate) use trickle::Trickle;

@@ -52,8 +52,9 @@ fn with_a_validator_the_text_is_reduced_with_its_counts() {
 
 #[test]
 fn a_given_file_is_reduced_only_with_a_validator() {
-    let scratch =
-        Scratch::new().with("big.in", "2\n3\n5 6 7\n4\n1 950 3 4\n").with("bad.in", "2\n1\n950\n");
+    let scratch = Scratch::new()
+        .with("big.in", "\u{feff}2\r\n3\r\n5 6 7\r\n4\r\n1 950 3 4")
+        .with("bad.in", "2\n1\n950\n");
     let line = "./wrong-from=900 --reference ./sum --validator ./validator --from";
     assert_eq!(stress(&scratch, &format!("{line} big.in"), 1)["input"], "1\n1\n900\n");
     assert_mentions(

@@ -83,8 +83,10 @@ fn errors_name_the_place_and_the_cause() {
         shown += &format!("# input: {:.60}\n", file.escape_debug().to_string());
         shown += &scratch.run(&line).transcript(&line);
     }
-    shown +=
-        &transcripts(&scratch, &["generate chess --size 65", "verify --shard 0/2", "solve go"]);
+    shown += &transcripts(
+        &scratch,
+        &["generate chess --size 65", "verify --shard 0/2", "verify --exhaustive 9", "solve go"],
+    );
     snapshot("errors", &shown);
 
     let missing = scratch.run("solve chess missing.in");

@@ -46,6 +46,8 @@ pub(super) trait Game: Sync {
         output: &mut dyn Write,
     ) -> io::Result<()>;
 
+    fn largest_sweep(&self) -> usize;
+
     fn verify(&'static self, settings: &Settings) -> Report;
 
     #[cfg(unix)]
@@ -87,6 +89,10 @@ impl<I: Debug + Send, O: Debug + PartialEq> Game for Contest<I, O> {
     ) -> io::Result<()> {
         let case = (self.generate)(&mut Choices::random(seed), limits);
         output.write_all((self.write_case)(&case).as_bytes())
+    }
+
+    fn largest_sweep(&self) -> usize {
+        self.largest_sweep
     }
 
     fn verify(&'static self, settings: &Settings) -> Report {

@@ -53,6 +53,9 @@ class Source:
         self.rng = Stock(seed)
         self.most = most
         self.record: list[int] = []
+        # Most draws come from the same frame as the last, whose callers cannot have moved.
+        self.frame: FrameType | None = None
+        self.frame_sites: dict[int, int] = {}
         self.on_cut: Callable[[], None] = lambda: None
 
     def choose(self, low: int, high: int, site: int, natural: Natural | None) -> int:
@@ -65,7 +68,12 @@ class Source:
         if len(self.record) >= 4 * self.most:
             self.on_cut()
             raise Cut
-        site = site_of(sys._getframe(2))
+        frame = sys._getframe(2)
+        if frame is not self.frame:
+            self.frame, self.frame_sites = frame, {}
+        site = self.frame_sites.get(frame.f_lasti)
+        if site is None:
+            site = self.frame_sites[frame.f_lasti] = site_of(frame)
         value = self.choose(low, high, site, natural)
         self.record += (value, low, high, site)
         return value
@@ -138,7 +146,8 @@ class Replay(Source):
         if site not in self.absent:
             try:
                 self.place = self.sites.index(site, self.place) + 1
-                return min(max(self.values[self.place - 1], low), high)
+                value = self.values[self.place - 1]
+                return low if value < low else high if value > high else value
             except ValueError:
                 self.absent.add(site)
         self.improvised += 1
@@ -321,6 +330,7 @@ def run_script(code: CodeType, argument: str, is_forked: bool) -> str:
     ours = [sys.stdout, sys.stderr, *streams]
     try:
         # Closes the files that the script opened on standard output itself.
+        source.frame = None
         vars(main).clear()
         for stream in ours:
             if not getattr(stream, "closed", False):
