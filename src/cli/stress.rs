@@ -1,5 +1,6 @@
 //! `crosscheck stress`
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -44,6 +45,15 @@ pub(super) struct Stress {
         help_heading = "Problem"
     )]
     generator: Option<PathBuf>,
+    /// An argument for the generator, after the seed. Repeat it for more
+    #[arg(
+        long,
+        value_name = "WORD",
+        requires = "generator",
+        allow_hyphen_values = true,
+        help_heading = "Problem"
+    )]
+    gen_arg: Vec<OsString>,
     /// Accepts valid input, so that the text itself can be reduced
     #[arg(long, value_name = "PROGRAM", conflicts_with = "problem", help_heading = "Problem")]
     validator: Option<PathBuf>,
@@ -151,10 +161,15 @@ impl Stress {
             let game = self.problem.expect("clap asks for a problem or a reference");
             return game.stress(solution, settings, self.from.as_deref());
         };
+        let generator = |path: &PathBuf| {
+            let mut program = build(path, HELPER_MEMORY)?;
+            program.later_arguments = self.gen_arg.clone();
+            Helper::new(&host, program)
+        };
         let helpers = Helpers {
             reference,
             reference_time: self.reference_time_limit.unwrap_or(self.time_limit),
-            generator: helper(&self.generator)?,
+            generator: self.generator.as_ref().map(generator).transpose()?,
             validator: helper(&self.validator)?.map(|validator| (validator, self.protocol)),
         };
         let custom = Custom::new(name.to_owned(), solution, helpers)?;

@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 
-use super::process::{Ending, Run, escaped};
+use super::process::{Ending, Python, Run, escaped};
 use super::python::{Pool, WARM};
 use super::{Host, Limits, Program};
 use crate::harness::Fault;
@@ -18,7 +18,8 @@ pub(crate) struct Helper<'a> {
 
 impl<'a> Helper<'a> {
     pub fn new(host: &'a Host, program: Program) -> Result<Self, Fault> {
-        let interpreters = program.is_python().then(|| Pool::new(host, program.clone(), WARM));
+        let interpreters = (program.python == Some(Python::Recent))
+            .then(|| Pool::new(host, program.clone(), WARM));
         Ok(Self { host, program, interpreters: interpreters.transpose()? })
     }
 
@@ -28,9 +29,20 @@ impl<'a> Helper<'a> {
         input: &[u8],
         limits: Limits,
     ) -> Result<Run, Fault> {
+        let mut run = self.start(arguments, input, limits)?;
+        // Python and Java end with status 0 when the thread that did the work has crashed.
+        let mut lines = run.stderr.split(|&byte| byte == b'\n');
+        if run.exit_code() == Some(0) && lines.any(|line| line.starts_with(b"Exception in thread"))
+        {
+            run.ending = Ending::Exception;
+        }
+        Ok(run)
+    }
+
+    fn start(&self, arguments: &[&OsStr], input: &[u8], limits: Limits) -> Result<Run, Fault> {
         let Some(interpreters) = &self.interpreters else {
             let mut command = self.program.command();
-            command.args(arguments);
+            command.args(arguments).args(&self.program.later_arguments);
             return self.program.run_as(self.host, command, input, limits);
         };
         let hexadecimal = |word: &&OsStr| {

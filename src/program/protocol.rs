@@ -50,6 +50,10 @@ impl Protocol {
             (Self::Kattis, Some(43)) => {
                 read_input(&desk.join("feedback/judgemessage.txt")).unwrap_or(run.stderr)
             }
+            (Self::Testlib, Some(42 | 43)) => {
+                let message = checker.program.broke("checker", &run).message;
+                return Err(Fault::new(format!("{message}\nDoes it need --protocol kattis?")));
+            }
             _ => return Err(checker.program.broke("checker", &run)),
         };
         Ok(Some(escaped(message.trim_ascii())))

@@ -9,7 +9,7 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use rustix::process::Signal;
 
-use super::process::{Ending, Run, escaped};
+use super::process::{Ending, MOST_STDERR_BYTES, Run, escaped};
 use super::{Helper, Host, Limits, Program, Protocol, Tokens};
 use crate::harness::{Failure, Fault, Purpose, Tally, Verdict};
 
@@ -105,7 +105,13 @@ impl<'a> Solution<'a> {
         let run = self.program.run(self.host, input, limits)?;
         let failure = match (run.exit_code(), &expected) {
             (Some(0), None) => return Ok(Outcome::Uncompared),
-            (Some(0), Some(expected)) => self.wrong_answer(input, expected, &run.stdout)?,
+            (Some(0), Some(expected)) => {
+                self.wrong_answer(input, expected, &run.stdout)?.map(|failure| {
+                    let details: Vec<String> =
+                        failure.detail.into_iter().chain(run.end_of_stderr()).collect();
+                    Failure { detail: (!details.is_empty()).then(|| details.join("\n")), ..failure }
+                })
+            }
             _ => Some(self.bad_ending(&run, limits)),
         };
         Ok(failure.map_or(Outcome::Passed, |failure| {
@@ -146,8 +152,11 @@ impl<'a> Solution<'a> {
                 Some(humantime::format_duration(limits.time).to_string()),
             ),
             Ending::MemoryLimit => (Verdict::MemoryLimitExceeded, Some(bytes(limits.memory))),
-            Ending::OutputLimit => {
+            Ending::OutputLimit if run.stdout.len() > limits.output => {
                 (Verdict::OutputLimitExceeded, Some(bytes(limits.output as u64)))
+            }
+            Ending::OutputLimit => {
+                (Verdict::OutputLimitExceeded, Some(bytes(MOST_STDERR_BYTES as u64) + " on stderr"))
             }
         };
         let limit = limit.map(|limit| format!("The limit is {limit}. ")).unwrap_or_default();

@@ -35,7 +35,10 @@ fn looping_and_sleeping_pass_the_time_limit() {
 #[test]
 fn flooding_either_stream_passes_the_output_limit() {
     ends_as("stdout", "", "output_limit_exceeded");
-    ends_as("stderr", "", "output_limit_exceeded");
+    assert_mentions(
+        &ends_as("stderr", "", "output_limit_exceeded")["detail"],
+        "64.0 MiB on stderr",
+    );
 }
 
 #[test]

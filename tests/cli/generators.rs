@@ -94,6 +94,12 @@ fn structures_stay_valid_and_reach_their_minimum() {
              l = randint(1, n); r = randint(l, n); print(l, r, a[l - 1] * (l < r))",
             "2\n1\n1 2 900\n",
         ),
+        (
+            "m = randint(n - 1, n * (n - 1) // 2)\nedges = {(randint(1, v - 1), v) for v in range(2, n + 1)}\n\
+             while len(edges) < m:\n    u, v = randint(1, n), randint(1, n)\n    if u < v: edges.add((u, v))\n\
+             print(*sorted(edges), 900 * (m > n))",
+            "4\n(1, 2) (1, 3) (1, 4) (2, 3) (2, 4) 900\n",
+        ),
         ("p = list(range(n))\nshuffle(p)\nprint(*p, 900 * (p[0] > 1))", "3\n2 1 0 900\n"),
         (
             "m = randint(1, 9)\nfor _ in range(n): print(*(randint(0, 900) for _ in range(m)))",
@@ -213,6 +219,41 @@ fn python_helpers_behave_as_they_do_on_their_own() {
     assert_mentions(&run("13, 13", flags, 2)["error"], "ref.py\\\", line 4");
     assert_eq!(run("1, 1", "--reference slow.py --reference-time-limit 50ms", 2)["skipped"], 1);
 
+    scratch.write("thread.py", "import threading\nthreading.Thread(target=lambda: [][0]).start()");
+    assert_mentions(&run("1, 1", "--reference thread.py", 2)["error"], "IndexError");
     scratch.write("check.py", "raise KeyError");
     assert_mentions(&run("1, 1", flags, 2)["error"], "the checker check.py");
+}
+
+#[test]
+fn a_seed_that_only_widens_a_range_is_noticed() {
+    needs_python!();
+    let script =
+        "import random, sys\nprint(random.randint(1, 2 if int(sys.argv[1]) < 20 else 1000))";
+    assert_eq!(run(script, 900, "--cases 5000", 1)["input"], "900\n");
+    let as_size =
+        "import random, sys\nprint(*(random.randint(1, 9) for _ in range(int(sys.argv[1]))))";
+    assert_eq!(run(as_size, 900, "--cases 20", 0)["cases"], 20);
+}
+
+#[test]
+fn steering_does_not_break_a_script_that_works_at_its_own_odds() {
+    needs_python!();
+    let recursive = "from random import *\n\
+        def tree(): return f'( {tree()} {tree()} )' if random() < 0.4 else str(randint(0, 999))\n\
+        print(tree())";
+    assert_eq!(run(recursive, 1000, "--cases 100", 0)["cases"], 100);
+    shrinks_to(recursive, 900, "900\n");
+    run("from random import *\nprint(min(1 / random(), 5))", 900, "--cases 100", 0);
+}
+
+#[test]
+fn arguments_follow_the_seed() {
+    needs_python!();
+    for source in ["random.randint(1, int(sys.argv[3]))", "int(sys.argv[3]) + time.time_ns() % 9"] {
+        let script =
+            format!("import random, sys, time\nassert sys.argv[2] == '-n'\nprint({source})");
+        run(&script, 900, "--cases 50 --gen-arg -n --gen-arg 800", 0);
+        run(&script, 900, "--cases 999 --gen-arg -n --gen-arg 999 --shrink-time 1s", 1);
+    }
 }

@@ -7,7 +7,7 @@ mod settings;
 use std::time::Instant;
 
 use schedule::Schedule;
-pub(crate) use search::{Chunk, End, Search, Slot, random_case};
+pub(crate) use search::{Chunk, End, Search, Seed, Slot, random_case};
 use search::{Listed, Searched};
 pub use settings::Settings;
 pub(crate) use settings::{Engine, Interrupt, Progress};
@@ -70,15 +70,12 @@ fn search<S: Subject>(
         if !matches!(searched.end, End::Finished) {
             return searched;
         }
+        let is_compared = searched.tally.skipped == 0;
+        let outcome = if is_compared { "does not fail" } else { "is too much for the reference" };
+        report.warnings.push(format!("the given file {outcome}"));
         if settings.cases == Some(0) {
             return searched;
         }
-        let outcome = if searched.tally.skipped > 0 {
-            "is too much for the reference"
-        } else {
-            "does not fail"
-        };
-        report.warnings.push(format!("the given file {outcome}, so the search went on"));
     }
 
     for (path, slots) in settings.folder.iter().flat_map(|folder| saved::load(subject, folder)) {
@@ -121,16 +118,17 @@ pub(super) fn conclude<S: Subject>(
     report: &mut Report,
 ) {
     let finding = follow_leads(subject, &finding.failure).unwrap_or(finding);
-    let shrunk_from = extent(subject, &finding);
+    let before = extent(subject, &finding);
     let shrunk = shrink::shrink(subject, settings, finding);
     report.warnings.extend(shrunk.warnings);
     let finding = shrunk.finding;
+    let after = extent(subject, &finding);
     let mut counterexample = Counterexample {
         minimality: shrunk.minimality,
         candidates: shrunk.candidates,
         enumerated: shrunk.enumerated,
         deterministic: repeats(subject, settings, &finding),
-        shrunk: Some((shrunk_from, extent(subject, &finding))),
+        shrunk: Some((if after.0 < before.0 { before.1 } else { after.1.clone() }, after.1)),
         ..Counterexample::new(subject, &finding.cases, finding.failure.clone())
     };
     if let Some(folder) = &settings.folder {
@@ -181,17 +179,14 @@ fn repeats<S: Subject>(
     Some(true)
 }
 
-/// How large a failing run is, such as `3 cases, 17 pieces`.
-fn extent<S: Subject>(subject: &S, finding: &Finding<S::Case>) -> String {
-    let size = match subject.unit() {
-        Some(unit) => {
-            let size: usize = finding.cases.iter().map(|case| subject.measure(case)).sum();
-            count_of(size as u64, unit)
-        }
-        None => count_of(finding.tapes.iter().flatten().flatten().count() as u64, "choice"),
+/// How large a failing run is, as a number and in words such as `17 pieces in 3 cases`.
+fn extent<S: Subject>(subject: &S, finding: &Finding<S::Case>) -> (usize, String) {
+    let (size, unit) = match subject.unit() {
+        Some(unit) => (finding.cases.iter().map(|case| subject.measure(case)).sum(), unit),
+        None => (finding.tapes.iter().flatten().flatten().count(), "choice"),
     };
-    match finding.cases.len() {
-        1 => size,
-        cases => format!("{size} in {cases} cases"),
+    match (count_of(size as u64, unit), finding.cases.len()) {
+        (words, 1) => (size, words),
+        (words, cases) => (size, format!("{words} in {cases} cases")),
     }
 }

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::search::{Chunk, Listed, Slot};
+use super::search::{Chunk, Listed, Seed, Slot};
 use super::{Engine, Settings};
 use crate::harness::choices::{Layer, Listing};
 use crate::harness::{Fault, Subject, Unmade};
@@ -115,7 +115,7 @@ impl<S: Subject> Iterator for Schedule<'_, S> {
             return Some(self.list(&mut chunk, until).map(|()| chunk));
         }
         while self.cases < until {
-            let seed = self.seeds.u64(..);
+            let seed = Seed { value: self.seeds.u64(..), ordinal: self.cases };
             self.add(&mut chunk, Slot::Seed(seed));
         }
         Some(Ok(chunk))

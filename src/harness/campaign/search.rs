@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use super::{Progress, Settings};
 use crate::harness::subject::Finding;
-use crate::harness::{Choice, Choices, Failure, Fault, Purpose, Subject, Tally, Unmade};
+use crate::harness::{Choice, Choices, Failure, Fault, Purpose, Record, Subject, Tally, Unmade};
 
 /// What a main thread usually has, so that recursion fails no sooner here.
 const STACK_BYTES: usize = 8 << 20;
@@ -18,7 +18,14 @@ const MOST_REJECTIONS: u64 = 10_000;
 /// A case, or the seed of one that the checking thread is to make.
 pub(crate) enum Slot<C> {
     Made(C, Option<Vec<Choice>>),
-    Seed(u64),
+    Seed(Seed),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Seed {
+    pub value: u64,
+    /// How many cases came before this one.
+    pub ordinal: u64,
 }
 
 /// The work that a thread takes on at a time.
@@ -138,7 +145,7 @@ impl<S: Subject> Search<'_, S> {
         let made = slots.map(|slot| match slot {
             Slot::Made(case, tape) => Ok((case, tape)),
             Slot::Seed(seed) => {
-                random_case(self.subject, seed).map(|(case, tape)| (case, Some(tape)))
+                random_case(self.subject, seed).map(|(case, record)| (case, Some(record.choices)))
             }
         });
         let (cases, tapes): (Vec<_>, Vec<_>) = made.collect::<Result<_, _>>()?;
@@ -179,15 +186,12 @@ impl<C> Ledger<C> {
 }
 
 /// The case that `seed` stands for, and its choices.
-pub(crate) fn random_case<S: Subject>(
-    subject: &S,
-    seed: u64,
-) -> Result<(S::Case, Vec<Choice>), Fault> {
-    let mut seeds = fastrand::Rng::with_seed(seed);
+pub(crate) fn random_case<S: Subject>(subject: &S, seed: Seed) -> Result<(S::Case, Record), Fault> {
+    let mut seeds = fastrand::Rng::with_seed(seed.value);
     for _ in 0..MOST_REJECTIONS {
-        let mut choices = Choices::random(seeds.u64(..));
+        let mut choices = Choices::random(seeds.u64(..)).numbered(seed.ordinal);
         match choices.run(|choices| subject.generate(choices)) {
-            Ok(case) => return Ok((case, choices.into_record().choices)),
+            Ok(case) => return Ok((case, choices.into_record())),
             Err(Unmade::Fault(fault)) => return Err(fault),
             Err(_) => {}
         }

@@ -53,6 +53,7 @@ pub struct Choices<'a> {
     bound: Layer,
     /// Whether `bound` has ruled anything out.
     hit_bound: bool,
+    ordinal: u64,
 }
 
 enum Source<'a> {
@@ -78,13 +79,11 @@ pub(crate) enum Unmade {
 pub(crate) enum Plan<'a> {
     Random {
         seed: u64,
+        /// How many cases came before this one.
+        ordinal: u64,
     },
     /// Replay `tape` as [`Replay`] does, and give up after `most` draws.
-    Replay {
-        tape: &'a [Choice],
-        lenient: bool,
-        most: usize,
-    },
+    Replay { tape: &'a [Choice], lenient: bool, most: usize },
 }
 
 impl<'a> Choices<'a> {
@@ -97,11 +96,17 @@ impl<'a> Choices<'a> {
             depth: 0,
             bound: Layer::UNBOUNDED,
             hit_bound: false,
+            ordinal: 0,
         }
     }
 
     pub(crate) fn random(seed: u64) -> Self {
         Self::new(Source::Random(Swarm::new(seed)))
+    }
+
+    /// Says how many cases came before this one, for a generator that takes that as a size.
+    pub(crate) fn numbered(self, ordinal: u64) -> Self {
+        Self { ordinal, ..self }
     }
 
     pub(crate) fn replay(tape: &'a [Choice]) -> Self {
@@ -156,7 +161,7 @@ impl<'a> Choices<'a> {
         generate: impl FnOnce(Plan<'_>) -> Result<(Vec<Choice>, Option<T>), Unmade>,
     ) -> Result<T, Unmade> {
         let plan = match &mut self.source {
-            Source::Random(swarm) => Plan::Random { seed: swarm.seed() },
+            Source::Random(swarm) => Plan::Random { seed: swarm.seed(), ordinal: self.ordinal },
             Source::Replay(replay) => {
                 let most = self.bound.loose.min(2 * replay.rest().len() + PATIENCE);
                 Plan::Replay { tape: replay.rest(), lenient: replay.is_lenient(), most }

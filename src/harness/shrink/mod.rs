@@ -5,6 +5,7 @@
 
 mod infer;
 mod proof;
+mod restart;
 mod structure;
 mod values;
 mod wander;
@@ -14,15 +15,15 @@ use std::hash::{BuildHasher, RandomState};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use super::campaign::{Progress, random_case};
+use super::campaign::Progress;
 use super::subject::Finding;
 use super::{
     Choice, Choices, Failure, Fault, List, Minimality, Purpose, Record, Settings, Subject, Tally,
     Unmade,
 };
 
-/// How many more seeds a generator that cannot be steered is given.
-const RESAMPLES: u64 = 1_000;
+/// Edits alone deal well enough with fewer list items or loose draws than this.
+const SMALL: usize = 8;
 
 pub(super) struct Shrunk<C> {
     pub finding: Finding<C>,
@@ -55,6 +56,7 @@ struct Shrinker<'a, S: Subject> {
     tried: HashSet<u64>,
     hasher: RandomState,
     improvements: u64,
+    seeds_used: u64,
     candidates: u64,
     enumerated: u64,
     /// How long each run took that did not fail.
@@ -76,6 +78,7 @@ pub(super) fn shrink<S: Subject>(
         tried: HashSet::new(),
         hasher: RandomState::new(),
         improvements: 0,
+        seeds_used: 0,
         candidates: 0,
         enumerated: 0,
         passing_times: Vec::new(),
@@ -100,12 +103,13 @@ impl<S: Subject> Shrinker<'_, S> {
     fn run(&mut self) -> Step<Minimality> {
         if let Some(tapes) = self.best.finding.tapes.clone() {
             if self.subject.is_steerable() && self.start_from(&tapes)? {
+                self.restart(300, self.settings.shrink_time / 30, Some(4 * SMALL))?;
                 match self.reduce()? {
                     Minimality::Unproved => {}
                     shown => return Ok(shown),
                 }
             } else {
-                self.resample()?;
+                self.restart(1_000, self.settings.shrink_time / 6, None)?;
             }
         }
         // The input came from a file, or can be edited in ways that its generator has no words for.
@@ -130,12 +134,25 @@ impl<S: Subject> Shrinker<'_, S> {
             let before = self.improvements;
             let minimality = self.try_everything_simpler()?;
             if minimality == Minimality::Unproved && self.improvements == before {
-                self.wander()?;
+                self.escape_local_minimum()?;
             }
             if self.improvements == before {
                 return Ok(minimality);
             }
         }
+    }
+
+    fn escape_local_minimum(&mut self) -> Step {
+        let (before, (size, loose)) = (self.improvements, self.best.record.bulk());
+        // Where every value is the simplest, only the size can matter.
+        let has_content = self.values().into_iter().any(|place| self.unsimplified(place).is_some());
+        if size.max(loose) < SMALL || !has_content {
+            return Ok(());
+        }
+        if self.subject.is_steerable() {
+            self.restart(2_000, self.settings.shrink_time / 30, Some(SMALL))?;
+        }
+        if self.improvements == before { self.wander() } else { Ok(()) }
     }
 
     /// The cheap passes do most of the work. The costly ones get past what stops those.
@@ -190,30 +207,6 @@ impl<S: Subject> Shrinker<'_, S> {
             pass(self)?;
         }
         self.check_clock()
-    }
-
-    /// Without choices to edit, the smallest failure over many seeds is the best there is.
-    fn resample(&mut self) -> Step {
-        let started = Instant::now();
-        for seed in 0..RESAMPLES {
-            self.check_clock()?;
-            if started.elapsed() > self.settings.shrink_time / 6 {
-                break;
-            }
-            let cases = self.best.finding.cases.iter();
-            let size: usize = cases.map(|case| self.subject.measure(case)).sum();
-            match random_case(self.subject, self.settings.seed.wrapping_add(seed)) {
-                Ok((case, tape)) if self.subject.measure(&case) < size => {
-                    let cases = vec![case];
-                    if let Some(failure) = self.fails(&cases) {
-                        self.best.finding = Finding { cases, tapes: Some(vec![tape]), failure };
-                    }
-                }
-                Ok(_) => {}
-                Err(fault) => self.note(fault),
-            }
-        }
-        Ok(())
     }
 
     /// Makes the cases behind `tapes` the best so far, if they fail.

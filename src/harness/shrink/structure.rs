@@ -71,8 +71,9 @@ impl<S: Subject> Shrinker<'_, S> {
 
     pub(super) fn delete(&mut self, list: usize, items: Range<usize>) -> Step<bool> {
         let (record, list) = (self.record(), &self.lists()[list]);
+        let counts = list.count.into_iter().flat_map(|count| tied_counts(&record.choices, count));
         let recounted =
-            list.count.map(|count| (count, record.choices[count].value - items.len() as i128));
+            counts.map(|count| (count, record.choices[count].value - items.len() as i128));
         let tape = edited(&record.choices, recounted);
         if self.attempt(&without(&tape, list.spans(items.clone())))? {
             return Ok(true);
@@ -233,6 +234,14 @@ impl<S: Subject> Shrinker<'_, S> {
         }
         Ok(())
     }
+}
+
+/// `count`, and the draws just after it that it bounds from below. A graph's number of edges is
+/// such a draw, and a vertex can only go if an edge goes with it.
+fn tied_counts(tape: &[Choice], count: usize) -> impl Iterator<Item = usize> {
+    let value = tape[count].value;
+    let is_tied = move |&place: &usize| value > 2 && (value - 1..=value).contains(&tape[place].low);
+    std::iter::once(count).chain((count + 1..tape.len()).take(2).filter(is_tied))
 }
 
 fn without(tape: &[Choice], spans: impl Iterator<Item = Range<usize>>) -> Vec<Choice> {

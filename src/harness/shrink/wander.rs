@@ -8,16 +8,12 @@ use fastrand::Rng;
 use super::{Best, Shrinker, Step};
 use crate::harness::{Choice, Subject};
 
-/// The other passes deal well enough with fewer list items or loose draws.
-const SMALLEST_BULK: usize = 8;
 const MOST_STEPS: u64 = 10_000;
 
 impl<S: Subject> Shrinker<'_, S> {
     pub(super) fn wander(&mut self) -> Step {
         let bulk = self.best.record.bulk();
-        // Where every value is the simplest, only the size can matter.
-        let has_content = self.values().into_iter().any(|place| self.unsimplified(place).is_some());
-        if bulk.0.max(bulk.1) < SMALLEST_BULK || !has_content || self.best.lists.is_empty() {
+        if self.best.lists.is_empty() {
             return Ok(());
         }
         let (improvements, mut home) = (self.improvements, None);

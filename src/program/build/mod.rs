@@ -13,18 +13,18 @@ use std::process::Command;
 use std::time::Duration;
 use std::{env, fs, io};
 
-use super::process::{self, Host, Limits, Program, escaped};
+use super::process::{self, Host, Limits, Program, Python, escaped};
 use crate::harness::saved::read_input;
 
 const COMPILER_LIMITS: Limits =
     Limits { time: Duration::from_secs(120), memory: 8 << 30, output: 1 << 20 };
 const SHOWN_COMPILER_LINES: usize = 60;
-/// Checks a script's syntax, and prints where the interpreter really is. What is on the path may
+/// Checks a script's syntax, and prints whether the interpreter is recent and where it really is. What is on the path may
 /// be a shim that takes longer to start than Python does.
 const PYTHON_PROBE: &str = "import sys
 sys.tracebacklimit = 0
 compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')
-sys.stdout.write(sys.executable)";
+sys.stdout.write('%d%s' % (sys.version_info >= (3, 9), sys.executable))";
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum BuildError {
@@ -95,12 +95,14 @@ impl Build<'_> {
         let mut python = self.tool("PYTHON", &["python3", "python"])?;
         let found =
             self.run_tool(python.command().args(["-c", PYTHON_PROBE]).arg(self.argument()))?;
-        let real = PathBuf::from(OsString::from_vec(found));
+        let age = if found.starts_with(b"1") { Python::Recent } else { Python::Old };
+        let real = PathBuf::from(OsString::from_vec(found.into_iter().skip(1).collect()));
         if real.is_file() && python.arguments.is_empty() {
             python.executable = real;
         }
         // Without -B, a helper module would leave a cache folder beside the script.
-        Ok(self.interpreted(python, ["-B".into(), self.absolute.clone().into()], 0))
+        let program = self.interpreted(python, ["-B".into(), self.absolute.clone().into()], 0);
+        Ok(Program { python: Some(age), ..program })
     }
 
     fn javascript(&self) -> Result<Program, BuildError> {
@@ -125,7 +127,14 @@ impl Build<'_> {
         overhead: u64,
     ) -> Program {
         let arguments = tool.arguments.into_iter().chain(more).collect();
-        Program { source: self.path.to_owned(), executable: tool.executable, arguments, overhead }
+        Program {
+            source: self.path.to_owned(),
+            executable: tool.executable,
+            arguments,
+            overhead,
+            python: None,
+            later_arguments: Vec::new(),
+        }
     }
 
     /// What `variable` names, or else the first of `defaults` that is installed.

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::harness::{Choice, Fault, Plan, Unmade};
+use crate::program::process::Python;
 use crate::program::python::{Drawn, Steered};
 use crate::program::{Helper, Limits};
 
@@ -10,7 +11,7 @@ use crate::program::{Helper, Limits};
 const LARGEST_SEED: u32 = i32::MAX as u32;
 const SEED_SITE: u64 = 1 << 15;
 /// The arguments with which a script is probed, to see whether they matter.
-const PROBES: [u32; 12] = [2, 1_234_567_891, 3, 4, 5, 10, 60, 100, 999, 1000, 27_720, 1 << 30];
+const PROBES: [u32; 12] = [2, 2_520, 3, 4, 5, 10, 60, 100, 999, 1_000, 10_001, 27_720];
 const PROBING_TIME: Duration = Duration::from_millis(500);
 
 pub(super) struct Generator<'a> {
@@ -30,13 +31,16 @@ enum Mode<'a> {
 impl<'a> Generator<'a> {
     pub fn new(helper: Helper<'a>) -> Result<Self, Fault> {
         let (mut mode, mut warning) = (Mode::Seeded, None);
-        if helper.program.is_python() {
+        let name = helper.program.source.display();
+        if helper.program.python == Some(Python::Old) {
+            warning =
+                Some(format!("steering needs Python 3.9, so {name} is run with seeds instead"));
+        } else if helper.program.python.is_some() {
             mode = probe(Steered::new(helper.host, helper.program.clone())?)?;
-            let name = helper.program.source.display();
             warning = match mode {
                 Mode::Steered(_) => None,
                 Mode::SteeredWithSeed(_) => Some(format!(
-                    "with the same choices from `random`, {name} prints different text for \
+                    "with the same choices from `random`, {name} behaves differently for \
                      different seeds, so shrinking may stop early"
                 )),
                 Mode::Seeded => Some(format!(
@@ -56,40 +60,35 @@ impl<'a> Generator<'a> {
         let (seed, rest) = split_seed(plan);
         let argument = seed.value as u32;
         let drawn = match (&self.mode, plan) {
-            (Mode::Steered(script), _) => script.run(&plan, 1),
-            (Mode::SteeredWithSeed(script), _) => script
-                .run(&rest, argument)
-                .map(|(choices, text)| ([vec![seed], choices].concat(), text)),
-            (Mode::Seeded, Plan::Random { .. }) => {
-                self.run_seeded(argument).map(|it| (vec![seed], Some(it)))
-            }
+            (Mode::Steered(script), _) => return script.run(&plan, 1).map_err(Unmade::Fault),
+            (Mode::SteeredWithSeed(script), _) => script.run(&rest, argument),
+            (Mode::Seeded, Plan::Random { .. }) => self.run_seeded(argument),
             (Mode::Seeded, Plan::Replay { .. }) => return Err(Unmade::Rejected),
         };
-        match (drawn.map_err(Unmade::Fault)?, plan) {
-            ((choices, None), Plan::Random { .. }) => Err(Unmade::Fault(Fault::new(format!(
-                "the generator {} drew {} random numbers for one input, which is the limit. Can \
-                 one of its loops fail to end? Its first draws were {:?}",
-                self.helper.program.source.display(),
-                choices.len(),
-                choices.iter().take(8).map(|choice| choice.value).collect::<Vec<_>>(),
-            )))),
-            (drawn, _) => Ok(drawn),
-        }
+        let (choices, text) = drawn.map_err(|fault| Unmade::Fault(with_seed(argument, fault)))?;
+        Ok(([vec![seed], choices].concat(), text))
     }
 
-    fn run_seeded(&self, seed: u32) -> Result<Vec<u8>, Fault> {
+    fn run_seeded(&self, seed: u32) -> Result<Drawn, Fault> {
         let run = self.helper.run(&[seed.to_string().as_ref()], b"", Limits::HELPER)?;
-        self.helper.program.generated(run).map_err(|fault| Fault {
-            message: format!("with the seed {seed}, {}", fault.message),
-            ..fault
-        })
+        Ok((Vec::new(), Some(self.helper.program.generated(run)?)))
     }
+}
+
+fn with_seed(seed: u32, fault: Fault) -> Fault {
+    Fault { message: format!("with the seed {seed}, {}", fault.message), ..fault }
 }
 
 /// The seed argument as the first choice, and the plan for the others.
 fn split_seed(plan: Plan<'_>) -> (Choice, Plan<'_>) {
     let (value, rest) = match plan {
-        Plan::Random { seed } => (i128::from(seed % u64::from(LARGEST_SEED)) + 1, plan),
+        // Seeds start small, as in a shell loop, since some generators take theirs as a size.
+        Plan::Random { seed, ordinal } => (
+            i128::from(
+                seed % ordinal.saturating_mul(64).saturating_add(16).min(LARGEST_SEED.into()),
+            ) + 1,
+            plan,
+        ),
         Plan::Replay { tape, lenient, most } => {
             let (seed, tape) =
                 tape.split_first().map_or((1, tape), |(seed, rest)| (seed.value, rest));
@@ -105,13 +104,14 @@ fn probe(script: Steered<'_>) -> Result<Mode<'_>, Fault> {
     let started = Instant::now();
     let (mut seed_matters, mut draws) = (false, false);
     for (argument, round) in PROBES.into_iter().zip(0..) {
-        let (tape, text) = script.run(&Plan::Random { seed: round }, 1)?;
-        draws |= !tape.is_empty();
-        let plan = Plan::Replay { tape: &tape, lenient: true, most: 2 * tape.len() + 1000 };
-        if text.is_some() && script.run(&plan, argument)?.1 != text {
+        let first = script.run(&Plan::Random { seed: round, ordinal: round }, 1)?;
+        draws |= !first.0.is_empty();
+        let plan = Plan::Replay { tape: &first.0, lenient: true, most: 2 * first.0.len() + 1000 };
+        // The draws are compared too, since the argument may only have widened their bounds.
+        if script.run(&plan, argument).map_err(|fault| with_seed(argument, fault))? != first {
             // The clock may not tick, nor a coin differ, within one repeat.
             for _ in 0..3 {
-                if script.run(&plan, 1)?.1 != text {
+                if script.run(&plan, 1)? != first {
                     return Ok(Mode::Seeded);
                 }
             }

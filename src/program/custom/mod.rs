@@ -66,15 +66,20 @@ impl<'a> Custom<'a> {
     }
 
     /// The first input under the ceiling, or else the smallest of several.
-    fn affordable(&self, generator: &Generator<'_>, seed: u64) -> Result<Drawn, Unmade> {
+    fn affordable(
+        &self,
+        generator: &Generator<'_>,
+        seed: u64,
+        ordinal: u64,
+    ) -> Result<Drawn, Unmade> {
         let size = |drawn: &Drawn| drawn.1.as_ref().map_or(0, Vec::len);
         let mut seeds = fastrand::Rng::with_seed(seed);
-        let mut smallest = generator.run(Plan::Random { seed })?;
+        let mut smallest = generator.run(Plan::Random { seed, ordinal })?;
         for _ in 1..TRIES_FOR_SMALLER {
             if self.seen().ceiling.is_none_or(|ceiling| size(&smallest) <= ceiling) {
                 break;
             }
-            let other = generator.run(Plan::Random { seed: seeds.u64(..) })?;
+            let other = generator.run(Plan::Random { seed: seeds.u64(..), ordinal })?;
             smallest = std::cmp::min_by_key(smallest, other, size);
         }
         Ok(smallest)
@@ -131,7 +136,9 @@ impl Subject for Custom<'_> {
                     let tape = text::spell(&text).ok_or(Unmade::Rejected)?;
                     return Ok((tape, Some(Input { text, is_edited: true })));
                 }
-                (Plan::Random { seed }, Some(generator)) => self.affordable(generator, seed)?,
+                (Plan::Random { seed, ordinal }, Some(generator)) => {
+                    self.affordable(generator, seed, ordinal)?
+                }
                 (Plan::Replay { .. }, Some(generator)) => generator.run(plan)?,
                 (_, None) => return Err(Unmade::Rejected),
             };

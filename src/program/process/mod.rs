@@ -24,10 +24,10 @@ use wait4::ResUse;
 use crate::harness::Fault;
 
 /// A run that writes more than this to stderr is stopped.
-const MOST_STDERR_BYTES: usize = 64 << 20;
+pub(super) const MOST_STDERR_BYTES: usize = 64 << 20;
 /// How much of the end of stderr is kept.
 const KEPT_STDERR_BYTES: usize = 64 << 10;
-const SHOWN_STDERR_LINES: usize = 12;
+const SHOWN_STDERR_LINES: usize = 20;
 const SHOWN_STDERR_BYTES: usize = 2_000;
 /// What runtimes print when they are refused memory.
 const OUT_OF_MEMORY: [&str; 5] = [
@@ -47,6 +47,16 @@ pub(crate) struct Program {
     pub(super) arguments: Vec<OsString>,
     /// For a runtime that limits its own heap: what it may use beyond the memory limit.
     pub(super) overhead: u64,
+    pub(super) python: Option<Python>,
+    /// For a generator: what follows the seed.
+    pub(crate) later_arguments: Vec<OsString>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Python {
+    /// Before 3.9, which our own scripts need.
+    Old,
+    Recent,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -59,7 +69,7 @@ pub(crate) struct Limits {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Ending {
     Status(ExitStatus),
-    /// A script raised an exception in an interpreter that lives on.
+    /// An uncaught exception that left no mark on the exit status.
     Exception,
     TimeLimit,
     MemoryLimit,
@@ -112,10 +122,6 @@ impl Program {
     pub(super) fn cannot_run(&self, error: &io::Error) -> Fault {
         Fault::new(format!("cannot run {}: {error}", self.source.display()))
     }
-
-    pub(super) fn is_python(&self) -> bool {
-        self.source.extension().is_some_and(|it| it.eq_ignore_ascii_case("py"))
-    }
 }
 
 impl Run {
@@ -125,12 +131,15 @@ impl Run {
 
     /// How it ended, and the last lines of stderr.
     pub fn describe(&self) -> String {
+        let stderr = self.end_of_stderr().map(|lines| format!(" {lines}"));
+        format!("{}.{}", self.ending, stderr.unwrap_or_default())
+    }
+
+    pub fn end_of_stderr(&self) -> Option<String> {
         let end = escaped(&self.stderr[self.stderr.len().saturating_sub(SHOWN_STDERR_BYTES)..]);
         let lines: Vec<&str> = end.trim_end().lines().collect();
-        match lines[lines.len().saturating_sub(SHOWN_STDERR_LINES)..].join("\n  ") {
-            shown if shown.is_empty() => format!("{}.", self.ending),
-            shown => format!("{}. The end of stderr:\n  {shown}", self.ending),
-        }
+        let shown = lines[lines.len().saturating_sub(SHOWN_STDERR_LINES)..].join("\n  ");
+        (!shown.is_empty()).then(|| format!("The end of stderr:\n  {shown}"))
     }
 }
 

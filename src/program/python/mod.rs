@@ -80,7 +80,10 @@ impl<'a> Pool<'a> {
         let mut program = self.program.clone();
         program.arguments.insert(program.arguments.len() - 1, self.server.path().into());
         let mut command = program.command();
-        command.arg(Limits::HELPER.output.to_string()).arg(input.path());
+        command
+            .arg(Limits::HELPER.output.to_string())
+            .arg(input.path())
+            .args(&program.later_arguments);
         // Otherwise a set of strings would come out in a different order in each interpreter.
         command.env("PYTHONHASHSEED", "0");
         command

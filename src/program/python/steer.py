@@ -2,7 +2,7 @@
 
 Standard input is a socket that carries one line each way for each case:
 
-    random ARGUMENT SEED
+    random|natural ARGUMENT SEED
     replay ARGUMENT MOST LENIENT [VALUE SITE]...
     done|cut|failed [VALUE LOW HIGH SITE]...
 
@@ -31,6 +31,7 @@ WIDEST = 1 << 100
 # Sites below this are the other side's own.
 FIRST_SITE = 1 << 16
 REPLIED = 77
+FLOATS = 1 << 53
 # Modules whose state a script cannot change without assigning to an attribute.
 PLAIN_MODULES = {"bisect", "collections", "functools", "heapq", "itertools", "math"}
 PLAIN_MODULES |= {"random", "string", "sys"}
@@ -52,6 +53,7 @@ class Source:
     def __init__(self, seed: int, most: int) -> None:
         self.rng = Stock(seed)
         self.most = most
+        self.is_natural = False
         self.record: list[int] = []
         # Most draws come from the same frame as the last, whose callers cannot have moved.
         self.frame: FrameType | None = None
@@ -96,9 +98,9 @@ class Source:
 class Swarm(Source):
     """Draws as the script would, or with a bias that each site picks for this case."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, is_natural: bool) -> None:
         super().__init__(seed, MOST_DRAWS)
-        self.is_natural = self.rng.random() < 0.3
+        self.is_natural = is_natural or self.rng.random() < 0.3
         self.styles: dict[int, tuple[str, int, float]] = {}
 
     def choose(self, low: int, high: int, site: int, natural: Natural | None) -> int:
@@ -190,6 +192,7 @@ def spot_of(frame: FrameType) -> int:
 
 
 source = Source(0, 0)
+later_arguments = sys.argv[4:]
 
 
 class Steered(Stock):
@@ -202,7 +205,7 @@ class Steered(Stock):
         self.gauss_next = None
 
     def random(self) -> float:
-        return source.draw(0, (1 << 53) - 1) / (1 << 53)
+        return source.draw(0, FLOATS - 1) / FLOATS
 
     def _randbelow(self, n: int) -> int:
         return source.draw(0, n - 1) if n > 0 else 0
@@ -303,10 +306,23 @@ def is_plain(tree: ast.AST) -> bool:
     return uses_of_sys == 0 and imports_of(tree) <= PLAIN_MODULES
 
 
+def is_due_to_steering(error: BaseException) -> bool:
+    """Whether the script's own odds would hardly ever have led to this."""
+    draws = zip(source.record[::4], source.record[2::4])
+    drew_zero = isinstance(error, ZeroDivisionError) and (0, FLOATS - 1) in draws
+    return not source.is_natural and (drew_zero or isinstance(error, RecursionError))
+
+
+def describe(error: BaseException) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = traceback.format_list([it for it in frames if it.filename != __file__])
+    return "".join(theirs + traceback.format_exception_only(type(error), error))
+
+
 def run_script(code: CodeType, argument: str, is_forked: bool) -> str:
     main = sys.modules["__main__"] = ModuleType("__main__")
     main.__file__ = code.co_filename
-    sys.argv = [code.co_filename, argument]
+    sys.argv = [code.co_filename, argument, *later_arguments]
     streams = [open(fd, "w", encoding="utf-8", closefd=False) for fd in (1, 2)]  # noqa: SIM115
     sys.stdout, sys.stderr = streams
     vars(sys).update(__stdout__=sys.stdout, __stderr__=sys.stderr)
@@ -319,9 +335,7 @@ def run_script(code: CodeType, argument: str, is_forked: bool) -> str:
         if leaving.code not in (None, 0):
             status = complain(f"sys.exit({leaving.code!r})\n")
     except BaseException as error:  # noqa: BLE001
-        frames = traceback.extract_tb(error.__traceback__)
-        theirs = traceback.format_list([it for it in frames if it.filename != __file__])
-        status = complain("".join(theirs + traceback.format_exception_only(type(error), error)))
+        status = "cut" if is_due_to_steering(error) else complain(describe(error))
     if is_forked:
         for thread in threading.enumerate():
             if thread is not threading.current_thread() and not thread.daemon:
@@ -344,9 +358,8 @@ thread_errors: list[object] = []
 
 
 def note_thread_error(error: threading.ExceptHookArgs) -> None:
-    if error.exc_type is not SystemExit:
-        details = traceback.format_exception(error.exc_type, error.exc_value, error.exc_traceback)
-        thread_errors.append(complain("".join(details)))
+    if error.exc_value and not isinstance(error.exc_value, (SystemExit, Cut)):
+        thread_errors.append(complain(describe(error.exc_value)))
 
 
 def complain(text: str) -> str:
@@ -382,7 +395,8 @@ def serve(path: str, most_bytes: int) -> None:
     for line in requests:
         kind, argument, *words = line.decode().split()
         first, *rest = map(int, words)
-        source = Swarm(first) if kind == "random" else Replay(first, bool(rest[0]), rest[1:])
+        is_replay, is_natural = kind == "replay", kind == "natural"
+        source = Replay(first, bool(rest[0]), rest[1:]) if is_replay else Swarm(first, is_natural)
         if not needs_fork:
             reply(run_script(code, argument, is_forked=False))
             shared.seed()

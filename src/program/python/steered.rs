@@ -20,8 +20,24 @@ impl<'a> Steered<'a> {
 
     /// Runs the script once, with `argument` as its seed.
     pub fn run(&self, plan: &Plan<'_>, argument: u32) -> Result<Drawn, Fault> {
+        let drawn = self.ask(&request(plan, argument))?;
+        let (Plan::Random { seed, .. }, None) = (plan, &drawn.1) else { return Ok(drawn) };
+        // Steering can keep a recursion or a loop from ending that ends at its own odds.
+        match self.ask(&format!("natural {argument} {seed}\n"))? {
+            (choices, None) => Err(Fault::new(format!(
+                "the generator {} drew {} random numbers for one input, which is the limit. Can \
+                 one of its loops fail to end? Its first draws were {:?}",
+                self.0.program.source.display(),
+                choices.len(),
+                choices.iter().take(8).map(|choice| choice.value).collect::<Vec<_>>(),
+            ))),
+            drawn => Ok(drawn),
+        }
+    }
+
+    fn ask(&self, request: &str) -> Result<Drawn, Fault> {
         let (mut choices, mut is_whole) = (Vec::new(), false);
-        let run = self.0.ask(&request(plan, argument), b"", Limits::HELPER, |reply| {
+        let run = self.0.ask(request, b"", Limits::HELPER, |reply| {
             let (status, numbers) = reply.split_once(' ').unwrap_or((reply, ""));
             (choices, is_whole) = (parse_choices(numbers)?, status == "done");
             Some(if status == "failed" {
@@ -37,7 +53,7 @@ impl<'a> Steered<'a> {
 
 fn request(plan: &Plan<'_>, argument: u32) -> String {
     match *plan {
-        Plan::Random { seed } => format!("random {argument} {seed}\n"),
+        Plan::Random { seed, .. } => format!("random {argument} {seed}\n"),
         Plan::Replay { tape, lenient, most } => {
             let mut line = format!("replay {argument} {most} {}", u8::from(lenient));
             for choice in tape {

@@ -43,7 +43,7 @@ for name in [*USUAL_MODULES.split(), "string", "typing"]:
 sys.path[0] = folder
 resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes + 1, most_bytes + 1))
 
-sys.argv = [path, *fork_for_a_request()]
+sys.argv = [path, *fork_for_a_request(), *sys.argv[4:]]
 os.dup2(os.open(input_path, os.O_RDONLY), 0)
 sys.excepthook = hide_own_frame
 # The script becomes `__main__`, and this module must outlive that.
