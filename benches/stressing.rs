@@ -27,7 +27,7 @@ fn main() {
     fs::write("forked.py", fs::read_to_string("gen.py").unwrap() + "import os\n").unwrap();
 
     cases_a_second();
-    println!("\n| Found and shrunk | Median of 21 seeds | Slowest |\n| --- | --: | --: |");
+    println!("\n| Found and shrunk | Median of 11 seeds | Slowest |\n| --- | --: | --: |");
     for (name, problem) in [
         ("chess_blocker.cpp", "chess"),
         ("cannon_visited.rs", "cannon"),
@@ -79,7 +79,7 @@ fn cases_a_second() {
         "`stress`, forking for each case",
     ];
     let rates = in_turns(
-        5,
+        3,
         [
             &mut shell_loop,
             &mut oj,
@@ -103,7 +103,7 @@ fn time_to_report(arguments: &str) {
         assert_eq!(stress.arg(saved.path()).status().unwrap().code(), Some(1));
         started.elapsed().as_secs_f64()
     };
-    let times: Vec<f64> = (0..=21).map(run).collect::<Vec<_>>().split_off(1);
+    let times: Vec<f64> = (0..=11).map(run).collect::<Vec<_>>().split_off(1);
     let slowest = times.iter().copied().fold(0.0, f64::max);
     println!("| `{arguments}` | {:.2} s | {slowest:.2} s |", median(times));
 }

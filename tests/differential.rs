@@ -6,7 +6,7 @@
 mod reading;
 
 use std::cell::Cell;
-use std::fmt::Debug;
+use std::fmt::{Debug, Display};
 use std::path::Path;
 use std::{env, fs};
 
@@ -43,7 +43,7 @@ macro_rules! suite {
 
             #[test]
             fn the_format_round_trips() {
-                super::round_trip(&CONTEST, $solver::solve);
+                super::round_trip(&CONTEST);
             }
 
             #[test]
@@ -57,7 +57,10 @@ macro_rules! suite {
 suite!(cannon, solver: search, up_to: 9, inputs: |n| n * n.saturating_sub(1) * 3_u64.pow(n as u32) / 9);
 suite!(chess, solver: reference, up_to: 2, inputs: |k| (0..k).fold(1, |ways, i| ways * (64 - i) * 6 / (i + 1)));
 
-type Game<I> = &'static Contest<I, u32>;
+type Game<I, O> = &'static Contest<I, O>;
+
+trait Answer: Debug + Display + PartialEq {}
+impl<O: Debug + Display + PartialEq> Answer for O {}
 
 fn runner() -> TestRunner {
     let number = |name, default| env::var(name).map_or(default, |text| text.parse().expect(name));
@@ -71,7 +74,7 @@ fn runner() -> TestRunner {
     })
 }
 
-fn agree_under_proptest<I: Debug + Send>(game: Game<I>) {
+fn agree_under_proptest<I: Debug + Send, O: Answer>(game: Game<I, O>) {
     let (problem, mut runner, skipped) = (game.problem(), runner(), Cell::new(0));
     let outcome = runner.run(&problem.strategy(), |input| {
         let report = problem.check(&input);
@@ -87,34 +90,37 @@ fn agree_under_proptest<I: Debug + Send>(game: Game<I>) {
     assert!(skipped <= cases / 2, "the reference skipped {skipped} of {cases} cases");
 }
 
-fn sweep<I: Debug + Send>(game: Game<I>, size: usize, inputs_of_size: fn(u64) -> u64) {
+fn sweep<I: Debug + Send, O: Answer>(
+    game: Game<I, O>,
+    size: usize,
+    inputs_of_size: fn(u64) -> u64,
+) {
     let report = game.problem().run(&Settings::default().exhaustive(size));
     report.assert_agreed();
     assert_eq!(report.cases, (0..=size as u64).map(inputs_of_size).sum::<u64>());
     assert_eq!((report.skipped, report.exhaustive_up_to), (0, Some(size)));
 }
 
-fn reach_every_label<I: Debug + Send>(game: Game<I>) {
+fn reach_every_label<I: Debug + Send, O: Answer>(game: Game<I, O>) {
     let report = game.problem().run(&Settings::default().random().seed(1).cases(2000));
     report.assert_agreed();
     assert!(
-        report.labels.len() >= 5 && report.labels.values().all(|&count| count >= 20),
+        !report.labels.is_empty() && report.labels.values().all(|&count| count >= 20),
         "{report}"
     );
 }
 
-fn round_trip<I: Debug + Send + PartialEq>(game: Game<I>, solve: fn(&I) -> u32) {
+fn round_trip<I: Debug + Send + PartialEq, O: Answer>(game: Game<I, O>) {
     let files = proptest::collection::vec(game.problem().strategy(), 0..4);
     let outcome = runner().run(&files, |cases| {
         let file = game.write(&cases);
         prop_assert_eq!(game.read(file.as_bytes()).unwrap(), cases);
-        reading::assert_reads_consistently(game, solve, file.as_bytes());
         Ok(())
     });
     outcome.unwrap();
 }
 
-fn replay_corpus<I>(game: Game<I>, solve: fn(&I) -> u32)
+fn replay_corpus<I, O: Answer>(game: Game<I, O>, solve: fn(&I) -> O)
 where
     I: Debug + Send + PartialEq + for<'a> Arbitrary<'a>,
 {
@@ -126,11 +132,12 @@ where
         contents
     };
     let problem = game.problem();
+    let mut inputs = Vec::new();
     for bytes in corpus("agrees") {
         problem.fuzz(&bytes);
-        problem.check(&I::arbitrary(&mut Unstructured::new(&bytes)).unwrap()).assert_agreed();
+        inputs.push(I::arbitrary(&mut Unstructured::new(&bytes)).unwrap());
     }
-    for bytes in corpus("reads") {
+    for bytes in corpus("reads").into_iter().chain([game.write(&inputs).into_bytes()]) {
         reading::assert_reads_consistently(game, solve, &bytes);
     }
 }

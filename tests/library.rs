@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::Command;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -152,6 +153,9 @@ fn floats_with_their_own_notion_of_equal() {
     };
     problem(1e-9).run(&Settings::default()).assert_agreed();
     assert_eq!(found(&problem(0.0)).input.parse::<f64>().unwrap().fract(), 0.0);
+
+    let wide = Problem::new("wide", |choices| choices.float(0.0..=1e6), |_| false);
+    assert_eq!(found(&wide.solver("fast", |&x| x > 2.5)).input, "3.0");
 }
 
 #[test]
@@ -238,4 +242,60 @@ fn the_environment_widens_a_test_and_mostly_skipping_fails_it() {
         assert!(widened.contains(words), "{widened}");
     }
     assert!(printed("many").contains("PROPTEST_CASES must be a whole number"));
+}
+
+#[test]
+fn an_open_ended_loop_stalls_no_engine() {
+    let open = |choices: &mut Choices<'_>| {
+        std::iter::from_fn(|| choices.bool().then(|| choices.int(0..=9_u8))).collect::<Vec<_>>()
+    };
+    let problem = Problem::new("open", open, |_| false).solver("fast", |list| list.contains(&1));
+    let report = problem.run(&Settings::default());
+    assert_eq!((report.counterexample.unwrap().input.as_str(), report.warnings), ("[1]", vec![]));
+    assert_eq!(problem.run(&Settings::default().exhaustive(3)).verdict(), Verdict::CouldNotCheck);
+}
+
+#[test]
+fn a_sweep_that_is_cut_short_says_so() {
+    let problem = sums().solver("fast", |list| list.iter().sum());
+    let warnings = |cases| problem.run(&Settings::default().exhaustive(2).cases(cases)).warnings;
+    assert_eq!((warnings(110).len(), warnings(111).len()), (1, 0));
+}
+
+#[test]
+fn recursion_ends_wherever_the_node_draws_its_children() {
+    fn nodes(choices: &mut Choices<'_>) -> usize {
+        choices.node(|choices| choices.int(1..=1) + choices.vec(0..=4, nodes).iter().sum::<usize>())
+    }
+    fn endless(choices: &mut Choices<'_>) {
+        choices.node(endless);
+    }
+    assert_eq!(
+        found(&Problem::new("rose", nodes, |_| true).solver("fast", |&count| count < 5)).input,
+        "5"
+    );
+    let report = Problem::new("endless", endless, |_| ())
+        .solver("fast", |_| ())
+        .run(&Settings::default().random());
+    assert!(report.fault.unwrap().message.contains("recursed without end"));
+}
+
+#[test]
+fn a_difference_far_into_an_answer_is_marked() {
+    let problem = Problem::new("long", |_| (), |_| Vec::from_iter(0..300));
+    let report = problem.solver("fast", |_| (0..300).map(|it| it % 250).collect()).check(&());
+    assert!(
+        report.to_string().contains("249, 250, 251") && report.to_string().contains("249, 0, 1")
+    );
+}
+
+#[test]
+fn a_failure_that_does_not_repeat_is_not_called_the_smallest() {
+    let calls = AtomicUsize::new(1);
+    let problem =
+        Problem::new("flaky", |choices| choices.int(0..=9), |_| 0).solver("fast", move |&digit| {
+            if digit > 4 { calls.fetch_add(1, Ordering::Relaxed) } else { 0 }
+        });
+    let found = found(&problem);
+    assert_eq!((found.deterministic, found.minimality), (Some(false), Minimality::Unproved));
 }

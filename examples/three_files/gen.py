@@ -4,7 +4,7 @@ import random
 import sys
 
 random.seed(int(sys.argv[1]))
-n, q = random.randint(1, 60), random.randint(1, 20)
+n, q = random.randint(1, 30), random.randint(1, 5)
 print(n, q)
 print(*(random.randint(-1000, 1000) for _ in range(n)))
 for _ in range(q):

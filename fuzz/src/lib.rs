@@ -1,15 +1,15 @@
 //! What must hold of a parser on any bytes. `cargo test` replays the corpus through this too.
 
-use std::fmt::Debug;
+use std::fmt::{Debug, Display};
 use std::io::{self, Read};
 
 use crosscheck::contest::{Contest, Method};
 
 /// Nothing panics, the splitting of reads makes no difference, what parses survives a round
 /// trip, and the fast path agrees with the careful one followed by `solve`.
-pub fn assert_reads_consistently<I: Debug + PartialEq>(
-    contest: &Contest<I, u32>,
-    solve: fn(&I) -> u32,
+pub fn assert_reads_consistently<I: Debug + PartialEq, O: Display>(
+    contest: &Contest<I, O>,
+    solve: fn(&I) -> O,
     bytes: &[u8],
 ) {
     let file = bytes.escape_ascii();
@@ -28,9 +28,9 @@ pub fn assert_reads_consistently<I: Debug + PartialEq>(
     let (output, error) = answered;
     assert_eq!(error.as_ref(), cases.as_ref().err(), "{file}");
     if let Ok(cases) = cases {
-        let printed = output.lines().map(|line| line.rsplit(' ').next().unwrap().parse().unwrap());
-        let solved: Vec<u32> = cases.iter().map(solve).collect();
-        assert_eq!(printed.collect::<Vec<u32>>(), solved, "{file}");
+        let printed = output.lines().map(|line| line.rsplit(' ').next().unwrap());
+        let solved: Vec<String> = cases.iter().map(|case| solve(case).to_string()).collect();
+        assert_eq!(printed.collect::<Vec<_>>(), solved, "{file}");
         assert_eq!(read(&mut contest.write(&cases).as_bytes()), Ok(cases), "{file}");
     }
 }

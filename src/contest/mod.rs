@@ -97,6 +97,10 @@ impl<'a> CaseFile<'a> {
     fn open(input: impl Read + 'a) -> Result<Self, ReadError> {
         let mut reader = Reader::new(input);
         let announced = reader.number(u64::MAX, "the number of cases")?;
+        if announced > 0 {
+            // Otherwise the first case would miss the fast path, and could not show a fault in it.
+            reader.top_up()?;
+        }
         Ok(Self { reader, announced, taken: 0 })
     }
 

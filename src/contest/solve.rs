@@ -245,4 +245,12 @@ mod tests {
             assert!(pieces.iter().all(|piece| piece.len() < expected.len() / 4));
         }
     }
+
+    #[test]
+    fn a_file_of_one_case_takes_the_fast_path() {
+        let contest = Contest { solve: |_| unreachable!("the careful path"), ..CONTEST };
+        let mut output = Vec::new();
+        contest.solve(&b"1\n2\nA1-K\nA2-K\n"[..], &mut output, Method::default()).unwrap();
+        assert_eq!(output, b"Case #1: 2\n");
+    }
 }

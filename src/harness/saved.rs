@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::campaign::Slot;
+use super::search::Slot;
 use super::subject::Finding;
 use super::{Choice, Choices, Subject};
 

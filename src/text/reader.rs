@@ -127,6 +127,11 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Waits for more than the few bytes that were read to look for a byte order mark.
+    pub fn top_up(&mut self) -> io::Result<()> {
+        if self.end <= 3 { self.fill(self.buffered().len() + 1) } else { Ok(()) }
+    }
+
     /// Whether the next token may have to be waited for.
     pub fn is_drained(&self) -> bool {
         self.buffered().iter().all(u8::is_ascii_whitespace)

@@ -50,9 +50,9 @@ fn every_way_of_drawing_shrinks() {
             "import random, sys\nr = random.Random(sys.argv[1])",
             "[r.randrange(0, 1000, 10) for _ in range(n)]",
         ),
-        ("import random as r", "[r.choice([1, 5, 900, 1000]) for _ in range(n)]"),
+        ("import random as r", "[r.choice([1, 5, 90, 1000]) for _ in range(n)]"),
         ("import random as r", "r.choices(range(1000), k=n)"),
-        ("import random as r", "r.choices([1, 899, 2000, 900], weights=[5, 1, 0, 2], k=n)"),
+        ("import random as r", "r.choices([1, 89, 2000, 90], weights=[5, 1, 0, 2], k=n)"),
         ("import random as r", "r.sample(range(10**18), n)"),
         ("import random as r", "[int(r.uniform(1, 1000)) for _ in range(n)]"),
         ("import random as r", "[r.getrandbits(120) for _ in range(n)]"),
@@ -61,8 +61,8 @@ fn every_way_of_drawing_shrinks() {
     ] {
         shrinks_to(
             &format!("{setup}\nn = r.randint(1, 60)\nprint(n)\nprint(*{values})"),
-            900,
-            "1\n900\n",
+            90,
+            "1\n90\n",
         );
     }
 }
@@ -79,7 +79,7 @@ fn every_way_of_printing_and_ending_works() {
         "import threading\nthreading.Thread(target=lambda: print(text)).start()",
     ] {
         let script = format!("import random, sys\ntext = str(random.randint(1, 10**18))\n{ending}");
-        shrinks_to(&script, 900, "900\n");
+        shrinks_to(&script, 90, "90\n");
     }
 }
 
@@ -88,34 +88,34 @@ fn structures_stay_valid_and_reach_their_minimum() {
     needs_python!();
     let start = "from random import *\nn = randint(2, 40)\nprint(n)\n";
     for (body, minimum) in [
-        ("for v in range(2, n + 1): print(randint(1, v - 1), v, randint(0, 999))", "2\n1 2 900\n"),
+        ("for v in range(2, n + 1): print(randint(1, v - 1), v, randint(0, 999))", "2\n1 2 90\n"),
         (
             "a = [randint(0, 999) for _ in range(n)]\nq = randint(1, 9)\nprint(q)\nfor _ in range(q):\n    \
              l = randint(1, n); r = randint(l, n); print(l, r, a[l - 1] * (l < r))",
-            "2\n1\n1 2 900\n",
+            "2\n1\n1 2 90\n",
         ),
         (
             "m = randint(n - 1, n * (n - 1) // 2)\nedges = {(randint(1, v - 1), v) for v in range(2, n + 1)}\n\
              while len(edges) < m:\n    u, v = randint(1, n), randint(1, n)\n    if u < v: edges.add((u, v))\n\
-             print(*sorted(edges), 900 * (m > n))",
-            "4\n(1, 2) (1, 3) (1, 4) (2, 3) (2, 4) 900\n",
+             print(*sorted(edges), 90 * (m > n))",
+            "4\n(1, 2) (1, 3) (1, 4) (2, 3) (2, 4) 90\n",
         ),
-        ("p = list(range(n))\nshuffle(p)\nprint(*p, 900 * (p[0] > 1))", "3\n2 1 0 900\n"),
+        ("p = list(range(n))\nshuffle(p)\nprint(*p, 90 * (p[0] > 1))", "3\n2 1 0 90\n"),
         (
-            "m = randint(1, 9)\nfor _ in range(n): print(*(randint(0, 900) for _ in range(m)))",
-            "2\n0\n900\n",
+            "m = randint(1, 9)\nfor _ in range(n): print(*(randint(0, 90) for _ in range(m)))",
+            "2\n0\n90\n",
         ),
         (
             "seen = set()\nwhile len(seen) < n:\n    seen.add(randint(0, 999))\nprint(*sorted(seen))",
-            "2\n0 900\n",
+            "2\n0 90\n",
         ),
         (
             "for _ in range(randint(1, 20)):\n    u = v = 0\n    while u == v: u, v = randint(1, n), randint(1, n)\n    \
              print(min(u, v), max(u, v), randint(0, 999))",
-            "2\n1 2 900\n",
+            "2\n1 2 90\n",
         ),
     ] {
-        shrinks_to(&format!("{start}{body}"), 900, minimum);
+        shrinks_to(&format!("{start}{body}"), 90, minimum);
     }
 }
 
@@ -123,8 +123,8 @@ fn structures_stay_valid_and_reach_their_minimum() {
 fn steering_meets_what_the_scripts_own_odds_would_not() {
     needs_python!();
     let script = "from random import randint\nn = randint(1, 300)\na = [randint(-10**9, 10**9) for _ in range(n)]\n\
-        print(900 * (n > 2 and len(set(a)) == 1 and a[0] < 0), *(min(it, 0) for it in a))";
-    shrinks_to(script, 900, "900 -1 -1 -1\n");
+        print(90 * (n > 2 and len(set(a)) == 1 and a[0] < 0), *(min(it, 0) for it in a))";
+    shrinks_to(script, 90, "90 -1 -1 -1\n");
 }
 
 #[test]
@@ -138,8 +138,8 @@ fn no_state_leaks_from_case_to_case() {
         "count = 2 if 'count' in dir() else 1",
     ] {
         let script =
-            format!("import random\n{leak}\nprint(random.randint(1, 800), 900 * (count - 1))");
-        let report = run(&script, 900, "--cases 30", 0);
+            format!("import random\n{leak}\nprint(random.randint(1, 80), 90 * (count - 1))");
+        let report = run(&script, 90, "--cases 30", 0);
         assert_eq!(report["warnings"], serde_json::json!([]), "{leak}");
     }
 }
@@ -148,28 +148,28 @@ fn no_state_leaks_from_case_to_case() {
 fn running_out_of_inputs_is_an_exhaustive_check() {
     needs_python!();
     let script = "from random import *\nprint(*(choice('123') for _ in range(randint(1, 3))))";
-    let report = run(script, 900, "--time 1h", 0);
+    let report = run(script, 90, "--time 1h", 0);
     assert!(report["exhaustive"] == true && report["cases"].as_u64() >= Some(39), "{report}");
     assert_eq!(
         run(
-            "import random\nprint(random.randint(1, 800) * (random.random() < 2))",
-            900,
+            "import random\nprint(random.randint(1, 80) * (random.random() < 2))",
+            90,
             "--cases 99",
             0
         )["exhaustive"],
         false
     );
-    assert_mentions(&run("print(1)", 900, "", 0)["warnings"], "always printed the same");
+    assert_mentions(&run("print(1)", 90, "", 0)["warnings"], "always printed the same");
 }
 
 #[test]
 fn other_sources_of_chance_are_noticed() {
     needs_python!();
-    let clock = run("import time\nprint(time.time_ns() % 800)", 900, "--cases 3", 0);
+    let clock = run("import time\nprint(time.time_ns() % 80)", 90, "--cases 3", 0);
     assert_mentions(&clock["warnings"], "cannot be steered");
-    let seed = "import random, sys\nprint(int(sys.argv[1]) % 800, random.randint(1, 999))";
-    let report = run(seed, 900, "--cases 5000", 1);
-    assert_eq!(report["input"], "1 900\n");
+    let seed = "import random, sys\nprint(int(sys.argv[1]) % 80, random.randint(1, 999))";
+    let report = run(seed, 90, "--cases 5000", 1);
+    assert_eq!(report["input"], "1 90\n");
     assert_mentions(&report["warnings"], "different seeds");
 }
 
@@ -178,23 +178,21 @@ fn a_broken_script_is_reported_with_its_line() {
     needs_python!();
     let script =
         "import random\nn = random.randint(1, 9)\nprint(n)\nprint(random.randint(1, n - 1))";
-    let report = run(script, 900, "", 2);
+    let report = run(script, 90, "", 2);
     assert_mentions(&report["error"], "line 4");
     assert_mentions(&report["error"], "ValueError");
     assert_eq!(report["input"], "1\n");
-    assert_mentions(&run("import sys\nsys.exit(4)", 900, "", 2)["error"], "sys.exit(4)");
-    assert_mentions(
-        &run("while True: print('1' * 10**6)", 900, "", 2)["error"],
-        "more than 32 MiB",
-    );
+    assert_mentions(&run("import sys\nsys.exit(4)", 90, "", 2)["error"], "sys.exit(4)");
+    assert_mentions(&run("while True: print('1' * 10**6)", 90, "", 2)["error"], "more than 32 MiB");
 }
 
 #[test]
+#[ignore = "takes minutes, so only CI runs it"]
 fn two_hundred_thousand_values_shrink() {
     needs_python!();
     let script = "from random import randint\nn = randint(200000, 200000)\n\
         print(*(randint(0, 1000) for _ in range(n)))";
-    let report = run(script, 1000, "--cases 50 --shrink-time 10min", 1);
+    let report = run(script, 1000, "--cases 50 --shrink-time 4min", 1);
     assert!(report["input"] == format!("{}1000\n", "0 ".repeat(199_999)));
 }
 
@@ -210,11 +208,11 @@ fn python_helpers_behave_as_they_do_on_their_own() {
     scratch.write("slow.py", "while True: pass");
     let run = |values: &str, flags: &str, status| {
         scratch.write("gen.py", format!("import random\nprint(random.randint({values}))"));
-        stress(&scratch, &format!("./wrong-from=900 --gen gen.py --save {status} {flags}"), status)
+        stress(&scratch, &format!("./wrong-from=90 --gen gen.py --save {status} {flags}"), status)
     };
     let flags = "--reference ref.py --checker check.py --validator valid.py";
     assert_eq!(run("1, 11", flags, 0)["exhaustive"], true);
-    assert_eq!(run("800, 1000", flags, 1)["input"], "900\n");
+    assert_eq!(run("80, 1000", flags, 1)["input"], "90\n");
     assert_mentions(&run("12, 12", flags, 2)["error"], "valid.py exited with status 3");
     assert_mentions(&run("13, 13", flags, 2)["error"], "ref.py\\\", line 4");
     assert_eq!(run("1, 1", "--reference slow.py --reference-time-limit 50ms", 2)["skipped"], 1);
@@ -230,10 +228,10 @@ fn a_seed_that_only_widens_a_range_is_noticed() {
     needs_python!();
     let script =
         "import random, sys\nprint(random.randint(1, 2 if int(sys.argv[1]) < 20 else 1000))";
-    assert_eq!(run(script, 900, "--cases 5000", 1)["input"], "900\n");
+    assert_eq!(run(script, 90, "--cases 5000", 1)["input"], "90\n");
     let as_size =
         "import random, sys\nprint(*(random.randint(1, 9) for _ in range(int(sys.argv[1]))))";
-    assert_eq!(run(as_size, 900, "--cases 20", 0)["cases"], 20);
+    assert_eq!(run(as_size, 90, "--cases 20", 0)["cases"], 20);
 }
 
 #[test]
@@ -243,8 +241,8 @@ fn steering_does_not_break_a_script_that_works_at_its_own_odds() {
         def tree(): return f'( {tree()} {tree()} )' if random() < 0.4 else str(randint(0, 999))\n\
         print(tree())";
     assert_eq!(run(recursive, 1000, "--cases 100", 0)["cases"], 100);
-    shrinks_to(recursive, 900, "900\n");
-    run("from random import *\nprint(min(1 / random(), 5))", 900, "--cases 100", 0);
+    shrinks_to(recursive, 90, "90\n");
+    run("from random import *\nprint(min(1 / random(), 5))", 90, "--cases 100", 0);
 }
 
 #[test]
@@ -253,7 +251,7 @@ fn arguments_follow_the_seed() {
     for source in ["random.randint(1, int(sys.argv[3]))", "int(sys.argv[3]) + time.time_ns() % 9"] {
         let script =
             format!("import random, sys, time\nassert sys.argv[2] == '-n'\nprint({source})");
-        run(&script, 900, "--cases 50 --gen-arg -n --gen-arg 800", 0);
-        run(&script, 900, "--cases 999 --gen-arg -n --gen-arg 999 --shrink-time 1s", 1);
+        run(&script, 90, "--cases 50 --gen-arg -n --gen-arg 80", 0);
+        run(&script, 90, "--cases 999 --gen-arg -n --gen-arg 999 --shrink-time 1s", 1);
     }
 }

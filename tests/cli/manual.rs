@@ -16,16 +16,7 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
 }
 
 /// Runs each `$` line of the page's console blocks, and expects what follows it.
-fn replay(page: &str, scratch: &Scratch) {
-    let untimed = |text: &str| {
-        let words: Vec<&str> = text.split(' ').collect();
-        let is_time = |at: usize| words.get(at + 1) == Some(&"s");
-        (0..words.len())
-            .filter(|&at| !is_time(at))
-            .map(|at| words[at])
-            .collect::<Vec<_>>()
-            .join(" ")
-    };
+fn replay(page: &str, scratch: &Scratch, compared: fn(&str) -> String) {
     let sessions = format!("\n{}", blocks(&read(page), "console").concat());
     let steps: Vec<&str> = sessions.split("\n$ ").skip(1).collect();
     assert!(!steps.is_empty(), "{page} has no session");
@@ -40,11 +31,24 @@ fn replay(page: &str, scratch: &Scratch) {
             .finish(shell.env("PATH", format!("{folder}:{}", std::env::var("PATH").unwrap())));
         let printed = ran.stdout + &ran.stderr;
         assert_eq!(
-            untimed(printed.trim_end()),
-            untimed(expected.trim_end()),
+            compared(printed.trim_end()),
+            compared(expected.trim_end()),
             "{page}: {line}\n{printed}"
         );
     }
+}
+
+fn untimed(text: &str) -> String {
+    let words: Vec<&str> = text.split(' ').collect();
+    let is_time = |at: usize| words.get(at + 1) == Some(&"s");
+    (0..words.len()).filter(|&at| !is_time(at)).map(|at| words[at]).collect::<Vec<_>>().join(" ")
+}
+
+/// Without figures and quoted text, for an example that has several minima. Which one the
+/// shrinker reaches depends on how much it can try in its time.
+fn outline(text: &str) -> String {
+    let unquoted = text.lines().filter(|line| !line.starts_with("    "));
+    unquoted.collect::<String>().replace(|it: char| it.is_ascii_digit(), "")
 }
 
 fn in_a_checkout() -> Scratch {
@@ -55,12 +59,12 @@ fn in_a_checkout() -> Scratch {
 
 #[test]
 fn the_readme_session() {
-    replay("README.md", &in_a_checkout());
+    replay("README.md", &in_a_checkout(), untimed);
 }
 
 #[test]
 fn the_problems_page() {
-    replay("docs/problems.md", &in_a_checkout());
+    replay("docs/problems.md", &in_a_checkout(), untimed);
 }
 
 #[test]
@@ -72,6 +76,7 @@ fn from_three_files_to_a_fixed_bug() {
         replay(
             "docs/any-problem.md",
             &["sol.cpp", "brute.py", "gen.py"].into_iter().fold(Scratch::new(), copy),
+            outline,
         );
     }
 }

@@ -94,11 +94,8 @@ impl Choices<'_> {
         let share = self.int(-steps(low)..=steps(high)) as f64 / STEPS as f64;
         let value = origin + share.abs() * (if share < 0.0 { low } else { high } - origin);
 
-        let magnitude = (high - origin).max(origin - low).log10().floor().max(-330.0) as i32;
-        let rounded = match digits - magnitude {
-            places @ 0.. => format!("{value:.0$}", places as usize),
-            places => format!("{:.0}e{}", value / 10_f64.powi(-places), -places),
-        };
+        let magnitude = (high - origin).max(origin - low).log10().floor().clamp(-330.0, 0.0) as i32;
+        let rounded = format!("{value:.0$}", (digits - magnitude) as usize);
         // Adding zero turns -0.0 into 0.0.
         (rounded.parse().unwrap_or(value) + 0.0).clamp(low, high)
     }
@@ -161,8 +158,8 @@ impl Choices<'_> {
 
     /// One node of a recursive structure. It shrinks by being replaced with a node inside it.
     ///
-    /// Each node adds one to the input's size. Let the node's first draw choose its kind, with a
-    /// leaf as the simplest: when the structure is deep enough, that draw is made for you.
+    /// Each node adds one to the input's size. The simplest choices must make a leaf: when the
+    /// structure is deep enough, they are made for you.
     ///
     /// ```
     /// # use crosscheck::Choices;
@@ -185,12 +182,15 @@ impl Choices<'_> {
         let winds_up = self.is_too_deep();
         if winds_up {
             self.forced = vec![0];
+            self.overgrown += 1;
+            assert!(self.overgrown < 64, "recursed without end: the simplest node must be a leaf");
         }
         (self.enclosed, self.depth) = (self.enclosed + 1, self.depth + 1);
         let built = build(self);
         (self.enclosed, self.depth) = (self.enclosed - 1, self.depth - 1);
         if winds_up {
             self.forced.clear();
+            self.overgrown -= 1;
         }
         self.record.nodes[node].end = self.record.choices.len();
         built

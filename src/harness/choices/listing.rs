@@ -2,6 +2,10 @@
 
 use super::{Choice, Choices, Record, Unmade};
 
+/// A layer whose sequences keep getting longer comes from a loop such as `while choices.bool()`,
+/// and has no end.
+const MOST_LENGTHENINGS: usize = 48;
+
 /// The inputs of exactly this size that take at most this many loose draws.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Layer {
@@ -27,11 +31,21 @@ pub(crate) struct Listing {
     pub steps: u64,
     /// Whether the generator has inputs beyond this layer.
     pub has_more: bool,
+    longest: usize,
+    /// How many times a sequence has been longer than all before it.
+    lengthenings: usize,
 }
 
 impl Listing {
     pub fn new(layer: Layer) -> Self {
-        Self { layer, prefix: Some(Vec::new()), steps: 0, has_more: false }
+        Self {
+            layer,
+            prefix: Some(Vec::new()),
+            steps: 0,
+            has_more: false,
+            longest: 0,
+            lengthenings: 0,
+        }
     }
 
     pub fn is_finished(&self) -> bool {
@@ -54,6 +68,11 @@ impl Listing {
         self.steps += 1;
         let record = choices.into_record();
 
+        if record.choices.len() > self.longest {
+            (self.longest, self.lengthenings) = (record.choices.len(), self.lengthenings + 1);
+        }
+        let made = if self.lengthenings > MOST_LENGTHENINGS { Err(Unmade::Endless) } else { made };
+
         let growing = record.choices.iter().rposition(|choice| choice.rank() < choice.last_rank());
         self.prefix = growing.map(|last| {
             prefix.clear();
@@ -71,9 +90,18 @@ impl Listing {
     /// The steps that the whole layer would take if the rest of the tree were like the part seen.
     pub fn estimated_steps(&self) -> f64 {
         let Some(prefix) = &self.prefix else { return self.steps as f64 };
-        let share_done = prefix.iter().rfold(0.0, |within, choice| {
-            (choice.rank() as f64 + within) / (choice.last_rank() as f64 + 1.0)
-        });
-        if self.steps == 0 { 0.0 } else { self.steps as f64 / share_done }
+        if self.steps == 0 { 0.0 } else { self.steps as f64 / share_before(prefix) }
     }
+
+    /// As many of those as would come before `tape`.
+    pub fn estimated_steps_before(&self, tape: &[Choice]) -> f64 {
+        self.estimated_steps() * share_before(tape)
+    }
+}
+
+/// The share of the tree that comes before `tape`, if all branches were alike.
+fn share_before(tape: &[Choice]) -> f64 {
+    tape.iter().rfold(0.0, |within, choice| {
+        (choice.rank() as f64 + within) / (choice.last_rank() as f64 + 1.0)
+    })
 }

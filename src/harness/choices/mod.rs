@@ -50,6 +50,8 @@ pub struct Choices<'a> {
     enclosed: usize,
     /// How many nodes are open.
     depth: usize,
+    /// How many of those were too deep, and so were asked to be leaves.
+    overgrown: usize,
     bound: Layer,
     /// Whether `bound` has ruled anything out.
     hit_bound: bool,
@@ -94,6 +96,7 @@ impl<'a> Choices<'a> {
             forced: Vec::new(),
             enclosed: 0,
             depth: 0,
+            overgrown: 0,
             bound: Layer::UNBOUNDED,
             hit_bound: false,
             ordinal: 0,
@@ -202,6 +205,8 @@ impl<'a> Choices<'a> {
         let bounds = Choice { value: low, low, high, site: site(Location::caller()) };
         let value = match (self.forced.pop(), &mut self.source) {
             (Some(value), _) => value.clamp(low, high),
+            // Its first draw did not end the recursion, so now none is left to chance.
+            (None, _) if self.overgrown > 1 => bounds.simplest(),
             (None, Source::Random(swarm)) => random(swarm, bounds),
             (None, Source::Replay(replay)) => replay.value(bounds),
             (None, Source::Bytes(bytes)) => {

@@ -123,7 +123,9 @@ impl<I: Debug + Send, O: Debug> Problem<I, O> {
                     }
                 };
                 let expected = expected.as_ref().map(|answer| self.show_answer(answer));
-                return Ok(Some(Failure { expected, ..failure }));
+                let difference =
+                    expected.as_ref().zip(failure.actual.as_ref()).and_then(hidden_difference);
+                return Ok(Some(Failure { expected, difference, ..failure }));
             }
         }
         if focus_verdict == Some(Verdict::WrongAnswer) {
@@ -199,6 +201,13 @@ impl<I: Debug + Send, O: Debug> Problem<I, O> {
     fn show_answer(&self, answer: &O) -> String {
         self.presentation.as_ref().map_or_else(|| format!("{answer:?}"), |it| (it.answer)(answer))
     }
+}
+
+/// The first token that differs, in answers too long to take in at a glance.
+fn hidden_difference((expected, actual): (&String, &String)) -> Option<usize> {
+    let pairs = expected.split_ascii_whitespace().zip(actual.split_ascii_whitespace());
+    let alike = pairs.take_while(|(one, other)| one == other).count();
+    (expected.len().max(actual.len()) > 72).then_some(alike)
 }
 
 fn crash<I, O>(solver: &Solver<I, O>, panic: &Panic) -> Failure {

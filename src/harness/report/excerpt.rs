@@ -39,12 +39,15 @@ pub(super) fn block(text: &str) -> String {
 }
 
 /// The part of `text` around its token number `token`, indented, with a mark under that token.
-pub(super) fn marked_block(text: &str, token: usize, remark: &str) -> String {
+/// In a long token, the mark starts where it parts from that of `other`.
+pub(super) fn marked_block(text: &str, other: &str, token: usize, remark: &str) -> String {
+    let rival = other.split_ascii_whitespace().nth(token).unwrap_or_default();
     let mut earlier = 0;
     let place = text.lines().enumerate().find_map(|(row, line)| {
         let found = line.split_ascii_whitespace().nth(token - earlier);
         earlier += line.split_ascii_whitespace().count();
-        found.map(|word| (row, word.as_ptr().addr() - line.as_ptr().addr(), word))
+        let word = unlike_part(found?, rival);
+        Some((row, word.as_ptr().addr() - line.as_ptr().addr(), word))
     });
     let Some((row, offset, word)) = place else {
         let first = text.lines().count().saturating_sub(NEARBY_LINES);
@@ -60,11 +63,17 @@ pub(super) fn marked_block(text: &str, token: usize, remark: &str) -> String {
             Some((start, _)) => format!("...{}", printable(&line[start..offset])),
             None => printable(&line[..offset]),
         };
-        let after = clip(&line[offset..], word.len().clamp(NEARBY_COLUMNS, MOST_COLUMNS));
+        let after = clip(&line[offset..], NEARBY_COLUMNS);
         let gap = " ".repeat(before.chars().count());
         let mark = "^".repeat(clip(word, NEARBY_COLUMNS).chars().count());
         format!("{INDENT}{before}{after}\n{INDENT}{gap}{mark}{remark}\n")
     })
+}
+
+fn unlike_part<'a>(word: &'a str, rival: &str) -> &'a str {
+    let alike = word.chars().zip(rival.chars()).take_while(|(one, other)| one == other).count();
+    let start = word.char_indices().take(alike + 1).last().map_or(0, |(start, _)| start);
+    if alike < NEARBY_COLUMNS { word } else { &word[start..] }
 }
 
 /// At most `most` lines from line `first` on, and how many were left out.
@@ -109,15 +118,25 @@ mod tests {
 
     #[test]
     fn the_mark_stands_under_its_token() {
-        assert_eq!(marked_block("a b\né  cd e\n", 3, "!"), "    a b\n    é  cd e\n       ^^!\n");
-        assert_eq!(marked_block("a b\n", 2, "!"), "    a b\n    ^ ends here\n");
-        assert_eq!(marked_block("\n", 0, "!"), "    (nothing)\n");
+        assert_eq!(
+            marked_block("a b\né  cd e\n", "", 3, "!"),
+            "    a b\n    é  cd e\n       ^^!\n"
+        );
+        assert_eq!(marked_block("a b\n", "", 2, "!"), "    a b\n    ^ ends here\n");
+        assert_eq!(marked_block("\n", "", 0, "!"), "    (nothing)\n");
+    }
+
+    #[test]
+    fn a_difference_deep_in_one_token_is_shown() {
+        let [one, other] = ["1", "2"].map(|it| "0".repeat(500) + it + "0");
+        let shown = marked_block(&one, &other, 0, "");
+        assert!(shown.ends_with(&format!("010\n{}^^\n", " ".repeat(44))), "{shown}");
     }
 
     #[test]
     fn a_far_difference_is_shown_with_its_surroundings() {
         let text = "0\n".repeat(1000) + &"1 ".repeat(500) + "2";
-        let shown = marked_block(&text, 1500, "");
+        let shown = marked_block(&text, "", 1500, "");
         assert!(shown.starts_with("    (996 lines left out)\n"), "{shown}");
         let [.., line, mark] = shown.lines().collect::<Vec<_>>()[..] else { panic!("{shown}") };
         assert_eq!((line.find('2'), line.len() < 80), (mark.find('^'), true));

@@ -4,13 +4,12 @@ mod excerpt;
 mod prose;
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
 pub(crate) use excerpt::{count_of, printable};
 
-use super::{Failure, Subject, Tally};
+use super::{Failure, Fault, Subject, Tally, Verdict};
 
 /// The result of a campaign. It prints as the report that people read.
 #[derive(Debug, Clone)]
@@ -82,28 +81,6 @@ pub struct Counterexample {
     pub(crate) shrunk: Option<(String, String)>,
 }
 
-/// How a check ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Verdict {
-    /// No case failed.
-    Agreed,
-    /// An answer differs from the reference's.
-    WrongAnswer,
-    /// A law does not hold.
-    BrokenLaw,
-    /// A function panicked, or a program crashed.
-    RunTimeError,
-    /// A program ran for too long.
-    TimeLimitExceeded,
-    /// A program used too much memory.
-    MemoryLimitExceeded,
-    /// A program printed too much.
-    OutputLimitExceeded,
-    /// There was a [`Fault`].
-    CouldNotCheck,
-}
-
 /// What is known about inputs simpler than a counterexample.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -114,16 +91,6 @@ pub enum Minimality {
     Shortest,
     /// Every simpler input that the generator can make was tried, and none fails in this way.
     Smallest,
-}
-
-/// Something other than the code under test went wrong: the generator or the reference, say.
-#[derive(Debug, Clone, thiserror::Error)]
-#[non_exhaustive]
-pub struct Fault {
-    /// What went wrong.
-    pub message: String,
-    /// The input that it went wrong on.
-    pub input: Option<String>,
 }
 
 impl Report {
@@ -196,30 +163,5 @@ impl Counterexample {
             difference: failure.difference,
             shrunk: None,
         }
-    }
-}
-
-impl Fault {
-    pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), input: None }
-    }
-
-    pub(crate) fn on(self, input: impl Into<String>) -> Self {
-        Self { input: Some(input.into()), ..self }
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Agreed => "agreed",
-            Self::WrongAnswer => "wrong answer",
-            Self::BrokenLaw => "broken law",
-            Self::RunTimeError => "run time error",
-            Self::TimeLimitExceeded => "time limit exceeded",
-            Self::MemoryLimitExceeded => "memory limit exceeded",
-            Self::OutputLimitExceeded => "output limit exceeded",
-            Self::CouldNotCheck => "could not check",
-        })
     }
 }

@@ -3,7 +3,8 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::excerpt::{block, count_of, marked_block, printable, with_commas};
-use super::{Counterexample, Fault, Minimality, Report};
+use super::{Counterexample, Minimality, Report};
+use crate::harness::Fault;
 
 const BAR_COLUMNS: u64 = 24;
 
@@ -77,13 +78,17 @@ impl Display for Counterexample {
         if let Some(drawing) = &self.drawing {
             write!(f, "Drawn\n{}", block(drawing))?;
         }
-        let answers =
-            [("Expected", &self.expected, ""), ("Actual", &self.actual, " first difference")];
-        for (heading, answer, remark) in answers {
+        let answers = [
+            ("Expected", &self.expected, &self.actual, ""),
+            ("Actual", &self.actual, &self.expected, " first difference"),
+        ];
+        for (heading, answer, other, remark) in answers {
             match (answer, self.difference) {
-                (Some(text), Some(token)) => {
-                    write!(f, "{heading}\n{}", marked_block(text, token, remark))?
-                }
+                (Some(text), Some(token)) => write!(
+                    f,
+                    "{heading}\n{}",
+                    marked_block(text, other.as_deref().unwrap_or_default(), token, remark)
+                )?,
                 (Some(text), None) => write!(f, "{heading}\n{}", block(text))?,
                 (None, _) => {}
             }

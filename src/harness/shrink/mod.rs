@@ -15,7 +15,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use super::campaign::Progress;
+use super::settings::Progress;
 use super::subject::Finding;
 use super::{
     Choice, Choices, Failure, Fault, List, Minimality, Purpose, Record, Settings, Subject, Tally,

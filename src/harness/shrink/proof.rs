@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use super::{Shrinker, Step};
-use crate::harness::campaign::{Chunk, End, Search, Slot};
 use crate::harness::choices::{Layer, Listing};
+use crate::harness::search::{Chunk, End, Search, Slot};
 use crate::harness::{Choices, Minimality, Record, Subject, Unmade};
 
 impl<S: Subject> Shrinker<'_, S> {
@@ -53,9 +53,11 @@ impl<S: Subject> Shrinker<'_, S> {
         let walk = |budget| Walk { subject, layers, target, listing: None, budget, arrived: false };
         // Counting costs only the generator, and spares runs that could prove nothing.
         let mut dry_run = walk(*budget);
-        while dry_run.next().is_some() {
+        let started = Instant::now();
+        while started.elapsed() < self.time_for_proof && dry_run.next().is_some() {
             self.check_clock()?;
         }
+        self.time_for_proof = self.time_for_proof.saturating_sub(started.elapsed());
         if !dry_run.arrived {
             return Ok(false);
         }
@@ -112,7 +114,12 @@ impl<S: Subject> Iterator for Walk<'_, S> {
         }
         let listing = self.listing.as_mut()?;
         let target = self.target.filter(|_| self.layers.is_empty());
-        let is_hopeless = target.is_none() && listing.estimated_steps() > 1e3 * self.budget as f64;
+        let estimate = match target {
+            Some(target) => listing.estimated_steps_before(&target.choices),
+            None => listing.estimated_steps(),
+        };
+        // The estimate is rough, so it only rules out what is far out of reach.
+        let is_hopeless = estimate > 100.0 * (self.budget + listing.steps) as f64;
         self.budget = self.budget.checked_sub(1).filter(|_| !is_hopeless)?;
 
         let made: Result<_, Unmade> = listing.step(|choices| self.subject.generate(choices));

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::{Shrinker, Step};
 use crate::harness::Subject;
-use crate::harness::campaign::{Seed, random_case};
+use crate::harness::search::{Seed, random_case};
 
 /// For one counterexample, in all.
 const MOST_SEEDS: u64 = 5_000;

@@ -1,18 +1,12 @@
 //! A campaign from start to end: replay, search, shrink, run again, save, report.
 
-mod schedule;
-mod search;
-mod settings;
-
 use std::time::Instant;
 
-use schedule::Schedule;
-pub(crate) use search::{Chunk, End, Search, Seed, Slot, random_case};
-use search::{Listed, Searched};
-pub use settings::Settings;
-pub(crate) use settings::{Engine, Interrupt, Progress};
-
+use super::Minimality;
 use super::report::count_of;
+use super::schedule::Schedule;
+use super::search::{Chunk, End, Listed, Search, Searched, Slot};
+use super::settings::{Engine, Settings};
 use super::subject::Finding;
 use super::{
     Choices, Counterexample, Failure, Fault, Purpose, Report, Subject, Tally, Verdict, saved,
@@ -37,6 +31,13 @@ pub(crate) fn run_from<S: Subject>(
     let mut report = Report::new(subject, settings.seed);
     let searched = search(subject, settings, given, &mut report);
     report.count(&searched.tally);
+    if let Engine::Exhaustive(size) = settings.engine
+        && matches!(searched.end, End::Finished | End::Stopped)
+        && ![Some(Listed::UpTo(size)), Some(Listed::Everything)].contains(&searched.listed)
+        && searched.tally.cases > 0
+    {
+        report.warnings.push(format!("the sweep was stopped before the end of size {size}"));
+    }
     match searched.listed {
         _ if settings.shard.1 > 1 => {}
         Some(Listed::UpTo(size)) => report.exhaustive_up_to = Some(size),
@@ -123,11 +124,17 @@ pub(super) fn conclude<S: Subject>(
     report.warnings.extend(shrunk.warnings);
     let finding = shrunk.finding;
     let after = extent(subject, &finding);
+    let deterministic = repeats(subject, settings, &finding);
     let mut counterexample = Counterexample {
-        minimality: shrunk.minimality,
+        // A simpler input may have passed by luck.
+        minimality: if deterministic == Some(false) {
+            Minimality::Unproved
+        } else {
+            shrunk.minimality
+        },
         candidates: shrunk.candidates,
         enumerated: shrunk.enumerated,
-        deterministic: repeats(subject, settings, &finding),
+        deterministic,
         shrunk: Some((if after.0 < before.0 { before.1 } else { after.1.clone() }, after.1)),
         ..Counterexample::new(subject, &finding.cases, finding.failure.clone())
     };
@@ -183,7 +190,9 @@ fn repeats<S: Subject>(
 fn extent<S: Subject>(subject: &S, finding: &Finding<S::Case>) -> (usize, String) {
     let (size, unit) = match subject.unit() {
         Some(unit) => (finding.cases.iter().map(|case| subject.measure(case)).sum(), unit),
-        None => (finding.tapes.iter().flatten().flatten().count(), "choice"),
+        None => {
+            (String::from_utf8_lossy(&subject.write(&finding.cases)).chars().count(), "character")
+        }
     };
     match (count_of(size as u64, unit), finding.cases.len()) {
         (words, 1) => (size, words),

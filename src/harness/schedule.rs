@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::search::{Chunk, Listed, Seed, Slot};
-use super::{Engine, Settings};
+use super::settings::{Engine, Settings};
 use crate::harness::choices::{Layer, Listing};
 use crate::harness::{Fault, Subject, Unmade};
 
@@ -65,8 +65,8 @@ impl<'a, S: Subject> Schedule<'a, S> {
                 Err(Unmade::Fault(fault)) => return Err(fault),
                 Err(_) if is_sweep => {
                     return Err(Fault::new(
-                        "the inputs cannot be listed: on its simplest choices, the generator \
-                         keeps drawing",
+                        "the inputs cannot be listed: the generator has a loop that can draw for \
+                         ever. Lists that it draws with `vec` would have an end",
                     ));
                 }
                 Err(_) => {
