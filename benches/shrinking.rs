@@ -78,7 +78,7 @@ fn row<I: Debug + Send + 'static>(task: &Task<I>, native: impl Strategy<Value = 
     );
 }
 
-/// With proptest's cap on shrinking lifted.
+/// With proptest's cap on shrinking raised to a million steps.
 fn shrink_natively<I: Debug>(
     task: &Task<I>,
     native: &impl Strategy<Value = I>,

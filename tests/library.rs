@@ -175,8 +175,8 @@ fn a_retry_loop_hangs_no_engine() {
 
 #[test]
 fn the_fuzzer_gets_a_shrunk_report() {
-    with_a_mistake().fuzz(&[3, 9, 1, 2]);
-    assert!(panic_of(|| with_a_mistake().fuzz(&[4, 9, 1, 9, 2])).contains("[9, 9]"));
+    with_a_mistake().fuzz(&[3, 9, 1, 2, 0, 0]);
+    assert!(panic_of(|| with_a_mistake().fuzz(&[4, 9, 1, 9, 2, 0, 0, 0])).contains("[9, 9]"));
 }
 
 #[test]

@@ -7,13 +7,13 @@
 use arbitrary::{Arbitrary, Unstructured};
 
 use super::{Board, CONTEST, Cell};
-use crate::contest::Limits;
+use crate::contest::Sizes;
 use crate::harness::Choices;
 
 const PLAIN: [Cell; 3] = [Cell::Blank, Cell::Enemy, Cell::Friend];
 
-pub(super) fn board(choices: &mut Choices<'_>, limits: &Limits) -> Board {
-    let (fewest, most) = (limits.sizes.start() - 2, limits.sizes.end() - 2);
+pub(super) fn board(choices: &mut Choices<'_>, sizes: &Sizes) -> Board {
+    let (fewest, most) = (sizes.start() - 2, sizes.end() - 2);
     choices.aim(|choices| hard_rows(choices, fewest, most));
     choices.add_size(2);
     let faces_left = choices.bool();
@@ -95,6 +95,6 @@ fn breach_walls(cells: &mut [Cell]) {
 
 impl Arbitrary<'_> for Board {
     fn arbitrary(bytes: &mut Unstructured<'_>) -> arbitrary::Result<Self> {
-        crate::arbitrary(bytes, |choices| board(choices, &CONTEST.checked_limits()))
+        crate::arbitrary(bytes, |choices| board(choices, &CONTEST.checked_sizes()))
     }
 }

@@ -6,19 +6,20 @@
 use arbitrary::{Arbitrary, Unstructured};
 
 use super::{CONTEST, Kind, Piece, Position, Square};
-use crate::contest::Limits;
+use crate::contest::Sizes;
 use crate::harness::Choices;
 
-pub(super) fn position(choices: &mut Choices<'_>, limits: &Limits) -> Position {
-    choices.aim(|choices| spell(&hard_position(choices, limits)));
+pub(super) fn position(choices: &mut Choices<'_>, sizes: &Sizes) -> Position {
+    choices.aim(|choices| spell(&hard_position(choices, sizes)));
     let mut listed = Vec::new();
     let mut lowest = 0;
-    choices.counted_vec(limits.sizes.clone(), |choices, later| {
+    choices.counted_vec(sizes.clone(), |choices, later| {
         let index = choices.int(lowest..64 - later as u8);
         lowest = index + 1;
         let square = Square::from_index(index).expect("below 64");
         let piece = Piece { square, kind: choices.pick(&Kind::ALL) };
-        let overtaken = choices.int(0..=if limits.any_order { listed.len() } else { 0 });
+        // A listing of every position has each once, in the order of its squares.
+        let overtaken = choices.int(0..=if choices.is_listing() { 0 } else { listed.len() });
         listed.insert(listed.len() - overtaken, piece);
     });
     Position::new(listed).expect("the squares rise")
@@ -38,8 +39,8 @@ pub(super) fn spell(position: &Position) -> Vec<i128> {
     values
 }
 
-fn hard_position(choices: &mut Choices<'_>, limits: &Limits) -> Position {
-    let mut kinds = choices.vec(limits.sizes.clone(), |choices| choices.pick(&Kind::ALL));
+fn hard_position(choices: &mut Choices<'_>, sizes: &Sizes) -> Position {
+    let mut kinds = choices.vec(sizes.clone(), |choices| choices.pick(&Kind::ALL));
     if choices.uniform(8) == 0 {
         kinds.fill(Kind::ALL[choices.uniform(6)]);
     }
@@ -72,6 +73,6 @@ fn region(choices: &mut Choices<'_>) -> impl Fn(Square) -> bool + use<> {
 
 impl Arbitrary<'_> for Position {
     fn arbitrary(bytes: &mut Unstructured<'_>) -> arbitrary::Result<Self> {
-        crate::arbitrary(bytes, |choices| position(choices, &CONTEST.checked_limits()))
+        crate::arbitrary(bytes, |choices| position(choices, &CONTEST.checked_sizes()))
     }
 }

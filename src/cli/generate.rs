@@ -4,7 +4,6 @@ use std::io::{self, BufWriter, Write};
 
 use super::Error;
 use super::game::{self, GameRef};
-use crate::contest::Limits;
 
 #[derive(clap::Args)]
 pub(super) struct Generate {
@@ -32,12 +31,11 @@ impl Generate {
             )));
         }
         let sizes = self.size.map_or(allowed.clone(), |size| size..=size);
-        let limits = Limits { sizes, any_order: true };
         let mut seeds = fastrand::Rng::with_seed(self.seed);
         let mut output = BufWriter::new(io::stdout().lock());
         writeln!(output, "{}", self.cases)?;
         for _ in 0..self.cases {
-            self.problem.write_random_case(&limits, seeds.u64(..), &mut output)?;
+            self.problem.write_random_case(&sizes, seeds.u64(..), &mut output)?;
         }
         Ok(output.flush()?)
     }

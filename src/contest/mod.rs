@@ -6,7 +6,7 @@ mod solve;
 use std::io::Read;
 use std::ops::RangeInclusive;
 
-pub(crate) use problem::{Label, Law, Limits, Solver};
+pub(crate) use problem::{Label, Law, Sizes, Solver};
 pub use solve::{Method, SolveError};
 
 use crate::harness::Choices;
@@ -35,7 +35,7 @@ pub struct Contest<I: 'static, O: 'static> {
     pub(crate) write_answer: fn(&mut Vec<u8>, u64, &O),
     pub(crate) explain: fn(&I, &O) -> String,
 
-    pub(crate) generate: fn(&mut Choices<'_>, &Limits) -> I,
+    pub(crate) generate: fn(&mut Choices<'_>, &Sizes) -> I,
     /// The choices from which `generate` makes an input.
     pub(crate) spell: fn(&I) -> Vec<i128>,
     pub(crate) laws: &'static [Law<I, O>],

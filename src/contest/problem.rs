@@ -12,13 +12,8 @@ pub(crate) type Law<I, O> = (&'static str, fn(&I, &dyn Fn(&I) -> O) -> bool);
 pub(crate) type Label<I, O> = (&'static str, fn(&I, &O) -> bool);
 pub(crate) type Solver<I, O> = (&'static str, fn(&I) -> O);
 
-/// Which inputs a generator may make.
-#[derive(Debug, Clone)]
-pub(crate) struct Limits {
-    pub sizes: RangeInclusive<usize>,
-    /// Whether inputs that only list the same things in another order count as different.
-    pub any_order: bool,
-}
+/// The sizes that a generator may make.
+pub(crate) type Sizes = RangeInclusive<usize>;
 
 impl<I: Debug + Send, O: Debug + PartialEq> Contest<I, O> {
     /// Every optimized solver against the reference, with the laws and labels.
@@ -42,8 +37,8 @@ impl<I: Debug + Send, O: Debug + PartialEq> Contest<I, O> {
 
     /// The generator, the format and the reference, to which you add solvers of your own.
     pub fn problem_without_solvers(&'static self) -> Problem<I, O> {
-        let limits = self.checked_limits();
-        let generate = move |choices: &mut Choices<'_>| (self.generate)(choices, &limits);
+        let sizes = self.checked_sizes();
+        let generate = move |choices: &mut Choices<'_>| (self.generate)(choices, &sizes);
         Problem::with_partial_reference(self.name, generate, self.quick_reference)
             .file_format(
                 |input| self.write(std::slice::from_ref(input)),
@@ -62,8 +57,8 @@ impl<I: Debug + Send, O: Debug + PartialEq> Contest<I, O> {
             })
     }
 
-    /// From the smallest input there is to the contest's largest, each input in one order.
-    pub(crate) fn checked_limits(&self) -> Limits {
-        Limits { sizes: *self.sizes.start()..=*self.contest_sizes.end(), any_order: false }
+    /// From the smallest input there is to the contest's largest.
+    pub(crate) fn checked_sizes(&self) -> Sizes {
+        *self.sizes.start()..=*self.contest_sizes.end()
     }
 }

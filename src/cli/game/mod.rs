@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::contest::{Contest, Limits, Method, SolveError};
+use crate::contest::{Contest, Method, Sizes, SolveError};
 use crate::harness::{Choices, Report, Settings};
 use crate::{cannon, chess};
 
@@ -39,12 +39,8 @@ pub(super) trait Game: Sync {
         method: Method,
     ) -> Result<(), SolveError>;
 
-    fn write_random_case(
-        &self,
-        limits: &Limits,
-        seed: u64,
-        output: &mut dyn Write,
-    ) -> io::Result<()>;
+    fn write_random_case(&self, sizes: &Sizes, seed: u64, output: &mut dyn Write)
+    -> io::Result<()>;
 
     fn largest_sweep(&self) -> usize;
 
@@ -83,11 +79,11 @@ impl<I: Debug + Send, O: Debug + PartialEq> Game for Contest<I, O> {
 
     fn write_random_case(
         &self,
-        limits: &Limits,
+        sizes: &Sizes,
         seed: u64,
         output: &mut dyn Write,
     ) -> io::Result<()> {
-        let case = (self.generate)(&mut Choices::random(seed), limits);
+        let case = (self.generate)(&mut Choices::random(seed), sizes);
         output.write_all((self.write_case)(&case).as_bytes())
     }
 

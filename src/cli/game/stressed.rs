@@ -1,6 +1,6 @@
 //! A contestant's program on a built-in problem, kept within the contest's limits.
 
-use crate::contest::{Contest, Limits};
+use crate::contest::Contest;
 use crate::harness::report::count_of;
 use crate::harness::{Choice, Choices, Failure, Fault, Pace, Purpose, Subject, Tally, Unmade};
 use crate::program::{Expected, Solution};
@@ -12,17 +12,15 @@ const MOST_DRAWN: usize = 3;
 pub(super) struct Stressed<'a, I: 'static, O: 'static> {
     contest: &'static Contest<I, O>,
     solution: Solution<'a>,
-    limits: Limits,
 }
 
 impl<'a, I, O> Stressed<'a, I, O> {
     pub fn new(contest: &'static Contest<I, O>, solution: Solution<'a>) -> Self {
-        let limits = Limits { sizes: contest.contest_sizes.clone(), any_order: true };
-        Self { contest, solution, limits }
+        Self { contest, solution }
     }
 
     fn within_limits(&self, cases: Vec<I>) -> Result<Vec<I>, String> {
-        let (sizes, unit) = (&self.limits.sizes, self.contest.unit);
+        let (sizes, unit) = (self.contest.contest_sizes, self.contest.unit);
         match cases.iter().map(self.contest.size).zip(1..).find(|(size, _)| !sizes.contains(size)) {
             Some((size, case)) => Err(format!(
                 "case {case} has {}, and the contest allows {} to {}",
@@ -44,11 +42,11 @@ impl<I: Send, O> Subject for Stressed<'_, I, O> {
     }
 
     fn pace(&self) -> Pace {
-        Pace { cases_per_run: CASES_PER_FILE, runs_per_chunk: 1, proof_cases: 160_000 }
+        Pace { cases_per_run: CASES_PER_FILE, runs_per_chunk: 1, proof_cases: 100_000 }
     }
 
     fn generate(&self, choices: &mut Choices<'_>) -> Result<I, Unmade> {
-        Ok((self.contest.generate)(choices, &self.limits))
+        Ok((self.contest.generate)(choices, self.contest.contest_sizes))
     }
 
     fn check(

@@ -2,7 +2,9 @@
 
 use std::ops::{Bound, RangeBounds, RangeInclusive};
 
-use super::{Choices, List, Swarm, Unmade, stop};
+use arbitrary::Unstructured;
+
+use super::{Choices, List, Source, Swarm, Unmade, stop};
 
 /// How many items a list may have beyond its minimum, if its range has no end.
 const OPEN_ENDED_ITEMS: i128 = 100;
@@ -41,6 +43,14 @@ fn inclusive<T: Integer>(range: &impl RangeBounds<T>) -> (i128, i128) {
         Bound::Unbounded => limit,
     };
     (end(range.start_bound(), 1, T::LIMITS.0), end(range.end_bound(), -1, T::LIMITS.1))
+}
+
+/// A fuzzer starts with few bytes. So that some are left for later draws, a list has at most half
+/// as many items, unless a high byte asks for the whole range.
+fn fuzzed_length(bytes: &mut Unstructured<'_>, most: i128) -> i128 {
+    let is_unlimited = matches!(bytes.peek_bytes(1), Some([0xf0..=0xff])) && bytes.bytes(1).is_ok();
+    let most = if is_unlimited { most } else { most.min(bytes.len() as i128 / 2) };
+    bytes.int_in_range(0..=most).unwrap_or(0)
 }
 
 impl Choices<'_> {
@@ -135,6 +145,9 @@ impl Choices<'_> {
                 self.leave_bounds();
             }
             (high, self.hit_bound) = (room, true);
+        }
+        if let (Source::Bytes(bytes), []) = (&mut self.source, &self.forced[..]) {
+            self.forced.push(low + fuzzed_length(bytes, (high - low).max(0)));
         }
         let count = self.record.choices.len();
         let len = self.draw(low, high, |swarm, bounds| swarm.length(bounds, size)) as usize;

@@ -142,6 +142,11 @@ impl<'a> Choices<'a> {
         &self.record.choices
     }
 
+    /// Whether every input is being listed, so that a generator can leave out mere reorderings.
+    pub(crate) fn is_listing(&self) -> bool {
+        matches!(&self.source, Source::Replay(replay) if !replay.is_lenient())
+    }
+
     pub(crate) fn unused_bytes(&self) -> usize {
         if let Source::Bytes(bytes) = &self.source { bytes.len() } else { 0 }
     }
