@@ -1,7 +1,7 @@
 //! The count of [`bitboard`] with all eight directions at once, one in each lane of a vector.
 //!
 //! The instruction set is chosen at run time. Where vectors are too narrow to pay, this is
-//! [`bitboard::count`].
+//! [`bitboard::solve`].
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x8};

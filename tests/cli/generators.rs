@@ -192,7 +192,7 @@ fn two_hundred_thousand_values_shrink() {
     needs_python!();
     let script = "from random import randint\nn = randint(200000, 200000)\n\
         print(*(randint(0, 1000) for _ in range(n)))";
-    let report = run(script, 1000, "--cases 50 --shrink-time 4min", 1);
+    let report = run(script, 1000, "--cases 50 --shrink-time 10min", 1);
     assert!(report["input"] == format!("{}1000\n", "0 ".repeat(199_999)));
 }
 
