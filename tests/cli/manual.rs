@@ -1,4 +1,4 @@
-//! The sessions, code and links in the README and the docs, so that they cannot drift.
+//! The transcripts, code and links in the README and the docs, so that they cannot drift.
 
 use std::fs;
 use std::os::unix::fs::symlink;
@@ -17,9 +17,9 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
 
 /// Runs each `$` line of the page's console blocks, and expects what follows it.
 fn replay(page: &str, scratch: &Scratch, compared: fn(&str) -> String) {
-    let sessions = format!("\n{}", blocks(&read(page), "console").concat());
-    let steps: Vec<&str> = sessions.split("\n$ ").skip(1).collect();
-    assert!(!steps.is_empty(), "{page} has no session");
+    let transcripts = format!("\n{}", blocks(&read(page), "console").concat());
+    let steps: Vec<&str> = transcripts.split("\n$ ").skip(1).collect();
+    assert!(!steps.is_empty(), "{page} has no transcript");
     for step in steps {
         let (line, expected) = step.split_once('\n').unwrap_or((step, ""));
         let template = scratch.command("");
@@ -58,7 +58,7 @@ fn in_a_checkout() -> Scratch {
 }
 
 #[test]
-fn the_readme_session() {
+fn the_readme_transcript() {
     replay("README.md", &in_a_checkout(), untimed);
 }
 
