@@ -10,6 +10,8 @@ mod generators;
 mod languages;
 #[cfg(unix)]
 mod manual;
+#[cfg(unix)]
+mod released;
 mod scratch;
 mod solve;
 #[cfg(unix)]
