@@ -34,6 +34,18 @@ fn main() {
     // Uniform 64-bit values would never repeat.
     row(&DELETION, vec(-100..=100_i64, 1..=100).prop_flat_map(|it| (Just(it.clone()), select(it))));
     row(&COUPLING, (1..=100_usize).prop_flat_map(|length| vec(0..length, length)));
+    // Nor would uniform 32-bit values come close.
+    for task in [DIFFERENCE_ZERO, DIFFERENCE_SMALL, DIFFERENCE_ONE] {
+        row(&task, (1..10_000_u32, 1..10_000_u32));
+    }
+    row(&BINHEAP, heaps(i32::MIN, 5));
+}
+
+fn heaps(least: i32, depth: u32) -> BoxedStrategy<Heap> {
+    let Some(depth) = depth.checked_sub(1) else { return Just(Heap(None)).boxed() };
+    let full = (least..=i32::MAX)
+        .prop_flat_map(move |top| (Just(top), heaps(top, depth), heaps(top, depth)));
+    proptest::option::of(full.prop_map(Box::new)).prop_map(Heap).boxed()
 }
 
 fn expressions() -> impl Strategy<Value = Expression> {

@@ -52,14 +52,13 @@ pub mod chess;
 pub mod cli;
 pub mod contest;
 mod harness;
+mod library;
 #[cfg(all(feature = "cli", unix))]
 mod program;
 mod text;
 
-pub use harness::{
-    Choices, Counterexample, Fault, Integer, Minimality, Problem, Report, Settings, Verdict,
-    arbitrary, strategy,
-};
+pub use harness::{Choices, Counterexample, Fault, Minimality, Report, Settings, Verdict};
+pub use library::{Integer, Problem, arbitrary, strategy};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

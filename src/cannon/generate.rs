@@ -15,7 +15,7 @@ const PLAIN: [Cell; 3] = [Cell::Blank, Cell::Enemy, Cell::Friend];
 pub(super) fn board(choices: &mut Choices<'_>, sizes: &Sizes) -> Board {
     let (fewest, most) = (sizes.start() - 2, sizes.end() - 2);
     choices.aim(|choices| hard_rows(choices, fewest, most));
-    choices.add_size(2);
+    choices.add_items(2);
     let faces_left = choices.bool();
     let mut cells = row(choices, 0, most);
     cells.push(Cell::Cannon);
@@ -33,16 +33,16 @@ fn row(choices: &mut Choices<'_>, fewest: usize, most: usize) -> Vec<Cell> {
 }
 
 /// The choices from which [`board`] makes this one.
-pub(super) fn spell(board: &Board) -> Vec<i128> {
+pub(super) fn choices_of(board: &Board) -> Vec<i128> {
     let faces_left = board.king() < board.cannon();
     let mut cells = board.cells().to_vec();
     if faces_left {
         cells.reverse();
     }
-    spell_rows(faces_left, cells.split(|cell| !PLAIN.contains(cell)))
+    choices_of_rows(faces_left, cells.split(|cell| !PLAIN.contains(cell)))
 }
 
-fn spell_rows<'a>(faces_left: bool, rows: impl IntoIterator<Item = &'a [Cell]>) -> Vec<i128> {
+fn choices_of_rows<'a>(faces_left: bool, rows: impl IntoIterator<Item = &'a [Cell]>) -> Vec<i128> {
     let mut values = vec![i128::from(faces_left)];
     for row in rows {
         values.push(row.len() as i128);
@@ -74,7 +74,10 @@ fn hard_rows(choices: &mut Choices<'_>, fewest: usize, most: usize) -> Vec<i128>
     for place in (0..behind).chain(king.saturating_sub(choices.uniform(4))..cells.len()) {
         cells[place] = [Cell::Blank, Cell::Enemy, Cell::Enemy, Cell::Friend][choices.uniform(4)];
     }
-    spell_rows(choices.uniform(2) == 1, [&cells[..behind], &cells[behind..king], &cells[king..]])
+    choices_of_rows(
+        choices.uniform(2) == 1,
+        [&cells[..behind], &cells[behind..king], &cells[king..]],
+    )
 }
 
 fn periodic(choices: &mut Choices<'_>, fewest: usize, most: usize) -> Vec<Cell> {

@@ -32,7 +32,7 @@ pub static CONTEST: Contest<Board, u32> = Contest {
     explain: explain::explain,
 
     generate: generate::board,
-    spell: generate::spell,
+    choices_of: generate::choices_of,
     laws: laws::LAWS,
     labels: labels::LABELS,
 

@@ -10,7 +10,7 @@ use crate::contest::Sizes;
 use crate::harness::Choices;
 
 pub(super) fn position(choices: &mut Choices<'_>, sizes: &Sizes) -> Position {
-    choices.aim(|choices| spell(&hard_position(choices, sizes)));
+    choices.aim(|choices| choices_of(&hard_position(choices, sizes)));
     let mut listed = Vec::new();
     let mut lowest = 0;
     choices.counted_vec(sizes.clone(), |choices, later| {
@@ -18,15 +18,15 @@ pub(super) fn position(choices: &mut Choices<'_>, sizes: &Sizes) -> Position {
         lowest = index + 1;
         let square = Square::from_index(index).expect("below 64");
         let piece = Piece { square, kind: choices.pick(&Kind::ALL) };
-        // A listing of every position has each once, in the order of its squares.
-        let overtaken = choices.int(0..=if choices.is_listing() { 0 } else { listed.len() });
+        // A sweep of every position has each once, in the order of its squares.
+        let overtaken = choices.int(0..=if choices.skips_reorderings() { 0 } else { listed.len() });
         listed.insert(listed.len() - overtaken, piece);
     });
     Position::new(listed).expect("the squares rise")
 }
 
 /// The choices from which [`position`] makes this one.
-pub(super) fn spell(position: &Position) -> Vec<i128> {
+pub(super) fn choices_of(position: &Position) -> Vec<i128> {
     let pieces = position.pieces();
     let mut places: Vec<usize> = (0..pieces.len()).collect();
     places.sort_by_key(|&place| pieces[place].square);

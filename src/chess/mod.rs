@@ -31,7 +31,7 @@ pub static CONTEST: Contest<Position, u32> = Contest {
     explain: explain::explain,
 
     generate: generate::position,
-    spell: generate::spell,
+    choices_of: generate::choices_of,
     laws: laws::LAWS,
     labels: labels::LABELS,
 

@@ -137,8 +137,11 @@ pub(super) fn with_progress<T>(
             shown.set_position((of_time.max(of_cases) * WHOLE as f64) as u64);
             shown.set_message(format!("{} cases", HumanCount(cases)));
         }
-        Progress::Shrinking { candidates } => {
-            shown.set_message(format!("shrinking a failure: {} tried", HumanCount(candidates)));
+        Progress::Shrinking { pass, candidates } => {
+            shown.set_message(format!(
+                "shrinking a failure, {pass}: {} tried",
+                HumanCount(candidates)
+            ));
         }
     };
     let result = run(&Settings { watch: Arc::new(watch), ..settings.clone() });

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::harness::{Counterexample, Minimality, Report};
+use crate::harness::{Counterexample, Minimality, Report, Verdict};
 
 #[derive(Serialize)]
 struct Line<'a> {
     problem: &'a str,
-    verdict: String,
+    verdict: &'static str,
     cases: u64,
     skipped: u64,
     labels: &'a BTreeMap<String, u64>,
@@ -48,7 +48,7 @@ struct Fault<'a> {
 pub(super) fn line(report: &Report) -> String {
     let line = Line {
         problem: &report.problem,
-        verdict: report.verdict().to_string().replace(' ', "_"),
+        verdict: verdict(report.verdict()),
         cases: report.cases,
         skipped: report.skipped,
         labels: &report.labels,
@@ -66,6 +66,19 @@ pub(super) fn line(report: &Report) -> String {
             .map(|it| Fault { error: &it.message, input: it.input.as_deref() }),
     };
     serde_json::to_string(&line).expect("every key is a string")
+}
+
+fn verdict(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Agreed => "agreed",
+        Verdict::WrongAnswer => "wrong_answer",
+        Verdict::BrokenLaw => "broken_law",
+        Verdict::RunTimeError => "run_time_error",
+        Verdict::TimeLimitExceeded => "time_limit_exceeded",
+        Verdict::MemoryLimitExceeded => "memory_limit_exceeded",
+        Verdict::OutputLimitExceeded => "output_limit_exceeded",
+        Verdict::CouldNotCheck => "could_not_check",
+    }
 }
 
 fn failure<'a>(found: &'a Counterexample, reproduce: Option<&'a str>) -> Failure<'a> {

@@ -10,14 +10,13 @@ use clap::ArgGroup;
 use super::campaign::{Flags, command_line, duration, with_progress};
 use super::game::{self, GameRef};
 use super::{Error, Status};
-use crate::harness::saved::read_input;
-use crate::harness::{Fault, Report, Settings, Subject, campaign};
-use crate::program::{Builder, Custom, Helper, Helpers, Host, Judge, Protocol, Solution, Tokens};
+use crate::harness::campaign::Given;
+use crate::harness::store::read_input;
+use crate::harness::{Fault, Report, Settings};
+use crate::program::{self, Judging, OwnProblem, Protocol, Tokens};
 use crate::text::with_plain_lines;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
-/// The heap that a helper's runtime is given.
-const HELPER_MEMORY: u64 = 2 << 30;
 
 #[derive(clap::Args)]
 #[command(
@@ -138,58 +137,35 @@ impl Stress {
     }
 
     fn campaign(&self, name: &str, settings: &Settings) -> Result<Report, Fault> {
-        let host = Host::new(self.memory_limit, settings.interrupt.clone())
-            .map_err(|error| Fault::new(format!("cannot prepare to run programs: {error}")))?;
-        let build = |path: &Path, memory| {
-            Builder { host: &host, memory }
-                .build(path)
-                .map_err(|error| Fault::new(error.to_string()))
+        let read = |path: &Path| {
+            let text = read_input(path).and_then(|bytes| with_plain_lines(&bytes));
+            text.map_err(|error| Fault::new(format!("{}: {error}", path.display())))
         };
-        let helper = |path: &Option<PathBuf>| {
-            path.as_ref().map(|path| Helper::new(&host, build(path, HELPER_MEMORY)?)).transpose()
+        let text = self.from.as_deref().map(read).transpose()?;
+        let given =
+            self.from.as_deref().zip(text.as_deref()).map(|(path, text)| Given { path, text });
+        let judging = Judging {
+            solution: &self.solution,
+            checker: self.checker.as_deref(),
+            protocol: self.protocol,
+            tokens: Tokens { tolerance: self.tolerance, ignore_case: self.ignore_case },
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
         };
-
-        let program = build(&self.solution, self.memory_limit)?;
-        let judge = match helper(&self.checker)? {
-            Some(checker) => Judge::Checker(checker.into(), self.protocol),
-            None => {
-                Judge::Tokens(Tokens { tolerance: self.tolerance, ignore_case: self.ignore_case })
-            }
-        };
-        let solution = Solution::new(&host, program, judge, self.time_limit, self.memory_limit);
-        let Some(reference) = helper(&self.reference)? else {
+        let stress = program::Stress::new(judging, settings.interrupt.clone())?;
+        let Some(reference) = &self.reference else {
             let game = self.problem.expect("clap asks for a problem or a reference");
-            return game.stress(solution, settings, self.from.as_deref());
+            return stress
+                .with_answers(|judge, effort| game.stress(judge, effort, settings, given));
         };
-        let generator = |path: &PathBuf| {
-            let mut program = build(path, HELPER_MEMORY)?;
-            program.later_arguments = self.gen_arg.clone();
-            Helper::new(&host, program)
-        };
-        let helpers = Helpers {
+        let problem = OwnProblem {
+            name,
             reference,
-            reference_time: self.reference_time_limit.unwrap_or(self.time_limit),
-            generator: self.generator.as_ref().map(generator).transpose()?,
-            validator: helper(&self.validator)?.map(|validator| (validator, self.protocol)),
+            reference_time_limit: self.reference_time_limit.unwrap_or(self.time_limit),
+            generator: self.generator.as_deref(),
+            generator_arguments: &self.gen_arg,
+            validator: self.validator.as_deref(),
         };
-        let custom = Custom::new(name.to_owned(), solution, helpers)?;
-        let settings = settings.clone();
-        let settings = if self.generator.is_some() { settings } else { settings.cases(0) };
-        run_from(&custom, &settings, self.from.as_deref())
+        stress.with_reference(&problem, settings, given)
     }
-}
-
-pub(super) fn run_from(
-    subject: &impl Subject,
-    settings: &Settings,
-    from: Option<&Path>,
-) -> Result<Report, Fault> {
-    let read = |path: &Path| {
-        let text = read_input(path)
-            .and_then(|bytes| with_plain_lines(&bytes))
-            .map_err(|error| error.to_string());
-        let cases = text.and_then(|text| subject.parse(&text).expect("programs read text"));
-        cases.map_err(|why| Fault::new(format!("{}: {why}", path.display())))
-    };
-    Ok(campaign::run_from(subject, settings, from.map(read).transpose()?.unwrap_or_default()))
 }

@@ -1,11 +1,14 @@
 //! What the built-in problems have in common: a file that holds a count, then that many cases.
 
+mod game;
 mod problem;
 mod solve;
+mod stress;
 
 use std::io::Read;
 use std::ops::RangeInclusive;
 
+pub(crate) use game::Game;
 pub(crate) use problem::{Label, Law, Sizes, Solver};
 pub use solve::{Method, SolveError};
 
@@ -37,7 +40,7 @@ pub struct Contest<I: 'static, O: 'static> {
 
     pub(crate) generate: fn(&mut Choices<'_>, &Sizes) -> I,
     /// The choices from which `generate` makes an input.
-    pub(crate) spell: fn(&I) -> Vec<i128>,
+    pub(crate) choices_of: fn(&I) -> Vec<i128>,
     pub(crate) laws: &'static [Law<I, O>],
     pub(crate) labels: &'static [Label<I, O>],
 

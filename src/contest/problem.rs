@@ -4,7 +4,8 @@ use std::fmt::Debug;
 use std::ops::RangeInclusive;
 
 use super::Contest;
-use crate::harness::{Choices, Presentation, Problem};
+use crate::harness::Choices;
+use crate::library::{Presentation, Problem};
 
 /// A law's statement, and the test of it on an input and a solver.
 pub(crate) type Law<I, O> = (&'static str, fn(&I, &dyn Fn(&I) -> O) -> bool);
@@ -46,10 +47,10 @@ impl<I: Debug + Send, O: Debug + PartialEq> Contest<I, O> {
             )
             .presented(Presentation {
                 unit: self.unit,
-                measure: self.size,
-                spell: self.spell,
+                size: self.size,
+                choices_of: self.choices_of,
                 answer: Box::new(|answer| self.write_answers(std::slice::from_ref(answer))),
-                draw: Box::new(|input| {
+                picture: Box::new(|input| {
                     let answer =
                         (self.quick_reference)(input).unwrap_or_else(|| (self.solve)(input));
                     (self.explain)(input, &answer)

@@ -1,104 +1,122 @@
 //! A campaign from start to end: replay, search, shrink, run again, save, report.
 
+use std::path::Path;
 use std::time::Instant;
 
-use super::Minimality;
-use super::report::count_of;
-use super::schedule::Schedule;
-use super::search::{Chunk, End, Listed, Search, Searched, Slot};
+use super::report::{Reduction, count_of};
+use super::search::{Chunk, End, Listed, Schedule, Search, Searched};
 use super::settings::{Engine, Settings};
-use super::subject::Finding;
 use super::{
-    Choices, Counterexample, Failure, Fault, Purpose, Report, Subject, Tally, Verdict, saved,
-    shrink,
+    Choices, Counterexample, Failure, Fault, Finding, Minimality, Purpose, Report, Subject, Tally,
+    Verdict, shrink, store,
 };
 
 /// How often the final input is run again to see whether its failure repeats.
 const RERUNS: usize = 3;
 
-/// Checks the saved counterexamples, then new cases.
-pub(crate) fn run<S: Subject>(subject: &S, settings: &Settings) -> Report {
-    run_from(subject, settings, Vec::new())
+/// A file of the user's, to be checked before anything else.
+#[derive(Clone, Copy)]
+pub(crate) struct Given<'a> {
+    pub path: &'a Path,
+    pub text: &'a [u8],
 }
 
-/// As [`run`], after checking `given`.
-pub(crate) fn run_from<S: Subject>(
-    subject: &S,
+/// Checks the given file, then the saved counterexamples, then new cases.
+pub(crate) fn run<C: Send>(
+    subject: Subject<'_, C>,
     settings: &Settings,
-    given: Vec<S::Case>,
+    given: Option<Given<'_>>,
 ) -> Report {
     let started = Instant::now();
-    let mut report = Report::new(subject, settings.seed);
-    let searched = search(subject, settings, given, &mut report);
+    let mut report = Report::new(&subject, settings.seed);
+    let searched = replay(subject, settings, given, &mut report)
+        .unwrap_or_else(|| search(subject, settings, &mut report));
     report.count(&searched.tally);
-    if let Engine::Exhaustive(size) = settings.engine
-        && matches!(searched.end, End::Finished | End::Stopped)
-        && ![Some(Listed::UpTo(size)), Some(Listed::Everything)].contains(&searched.listed)
-        && searched.tally.cases > 0
-    {
-        report.warnings.push(format!("the sweep was stopped before the end of size {size}"));
-    }
-    match searched.listed {
-        _ if settings.shard.1 > 1 => {}
-        Some(Listed::UpTo(size)) => report.exhaustive_up_to = Some(size),
-        Some(Listed::Everything) => report.exhaustive = true,
-        None => {}
-    }
     match searched.end {
         End::Finished | End::Stopped => report.fault = nothing_compared(&searched.tally),
         End::Faulted(fault) => report.fault = Some(fault),
         End::Failed(finding) => conclude(subject, settings, *finding, &mut report),
-    }
-    if report.fault.is_none() {
-        report.warnings.extend(subject.warnings(report.counterexample.is_none()));
     }
     report.interrupted = settings.interrupt.is_raised();
     report.elapsed = started.elapsed();
     report
 }
 
-fn search<S: Subject>(
-    subject: &S,
+/// Returns a result only if it ends the campaign.
+fn replay<C: Send>(
+    subject: Subject<'_, C>,
     settings: &Settings,
-    given: Vec<S::Case>,
+    given: Option<Given<'_>>,
     report: &mut Report,
-) -> Searched<S::Case> {
-    let search = Search { subject, settings, deadline: None, focus: None };
-    let replay = |slots| search.run(std::iter::once(Ok(Chunk { slots, completes: None })));
+) -> Option<Searched<C>> {
+    let deadline = settings.deadline(None);
+    let search = Search { subject, settings, deadline: &deadline, purpose: Purpose::Search };
+    let check = |slots: Result<_, Fault>| search.run(std::iter::once(slots.map(Chunk::of)));
 
-    if !given.is_empty() {
-        let searched = replay(given.into_iter().map(|case| Slot::Made(case, None)).collect());
+    if let Some(Given { path, text }) = given {
+        let slots = store::parse(&subject, text);
+        let searched = check(slots.map_err(|why| Fault::new(format!("{}: {why}", path.display()))));
         if !matches!(searched.end, End::Finished) {
-            return searched;
+            return Some(searched);
         }
         let is_compared = searched.tally.skipped == 0;
         let outcome = if is_compared { "does not fail" } else { "is too much for the reference" };
         report.warnings.push(format!("the given file {outcome}"));
         if settings.cases == Some(0) {
-            return searched;
+            return Some(searched);
         }
     }
 
-    for (path, slots) in settings.folder.iter().flat_map(|folder| saved::load(subject, folder)) {
+    for (path, slots) in settings.folder.iter().flat_map(|folder| store::load(&subject, folder)) {
         // A saved file may be left from another problem, so it cannot stop this one's check.
-        let why = match slots.map(replay) {
-            Err(why) => why,
-            Ok(Searched { end: End::Faulted(fault), .. }) => fault.to_string(),
-            Ok(Searched { end: End::Finished, tally, .. }) if tally.skipped < tally.cases => {
+        let why = match check(slots.map_err(Fault::new)) {
+            Searched { end: End::Faulted(fault), .. } => fault.to_string(),
+            Searched { end: End::Finished, tally, .. } if tally.skipped < tally.cases => {
                 report.replayed += 1;
                 continue;
             }
-            Ok(Searched { end: End::Finished, .. }) => "the reference cannot afford it".to_owned(),
-            Ok(searched) => {
+            Searched { end: End::Finished, .. } => "the reference cannot afford it".to_owned(),
+            searched => {
                 report.still_fails = matches!(searched.end, End::Failed(_)).then_some(path);
-                return searched;
+                return Some(searched);
             }
         };
         report.warnings.push(format!("cannot replay {}: {why}", path.display()));
     }
+    None
+}
 
-    let deadline = settings.time.and_then(|time| Instant::now().checked_add(time));
-    Search { deadline, ..search }.run(Schedule::new(subject, settings))
+/// Checks new cases, and enters in `report` how much of all there is they covered.
+fn search<C: Send>(
+    subject: Subject<'_, C>,
+    settings: &Settings,
+    report: &mut Report,
+) -> Searched<C> {
+    let deadline = settings.deadline(settings.time);
+    let search = Search { subject, settings, deadline: &deadline, purpose: Purpose::Search };
+    let searched = search.run(Schedule::new(subject, settings, &deadline));
+
+    match searched.compared {
+        _ if settings.shard.1 > 1 => {}
+        Some(Listed::UpTo(size)) => report.exhaustive_up_to = Some(size),
+        Some(Listed::Everything) => report.exhaustive = searched.tally.skipped == 0,
+        None => {}
+    }
+    let has_passed = matches!(searched.end, End::Finished | End::Stopped);
+    let is_late = matches!(searched.end, End::Stopped) && !settings.interrupt.is_raised();
+    let has_swept =
+        |size| [Some(Listed::UpTo(size)), Some(Listed::Everything)].contains(&searched.listed);
+    match (settings.engine, settings.cases) {
+        _ if !has_passed || searched.tally.cases == 0 => {}
+        (Engine::Exhaustive(size), _) if !has_swept(size) => {
+            report.warnings.push(format!("the sweep was stopped before the end of size {size}"));
+        }
+        (_, Some(cases)) if is_late => {
+            report.warnings.push(format!("the time ran out before {}", count_of(cases, "case")));
+        }
+        _ => {}
+    }
+    searched
 }
 
 fn nothing_compared(tally: &Tally) -> Option<Fault> {
@@ -112,34 +130,31 @@ fn nothing_compared(tally: &Tally) -> Option<Fault> {
 }
 
 /// Shrinks a finding, runs the result again, saves it, and enters it in `report`.
-pub(super) fn conclude<S: Subject>(
-    subject: &S,
+pub(crate) fn conclude<C: Send>(
+    subject: Subject<'_, C>,
     settings: &Settings,
-    finding: Finding<S::Case>,
+    finding: Finding<C>,
     report: &mut Report,
 ) {
-    let finding = follow_leads(subject, &finding.failure).unwrap_or(finding);
-    let before = extent(subject, &finding);
+    let finding = wrong_answer_behind(&subject, &finding.failure).unwrap_or(finding);
+    let reduction = Reduction::starting_at(&subject, &finding);
     let shrunk = shrink::shrink(subject, settings, finding);
     report.warnings.extend(shrunk.warnings);
     let finding = shrunk.finding;
-    let after = extent(subject, &finding);
-    let deterministic = repeats(subject, settings, &finding);
+    let deterministic = repeats(&subject, &finding);
+    // Otherwise a simpler input may have passed by luck.
+    let minimality =
+        if deterministic == Some(true) { shrunk.minimality } else { Minimality::Unproved };
     let mut counterexample = Counterexample {
-        // A simpler input may have passed by luck.
-        minimality: if deterministic == Some(false) {
-            Minimality::Unproved
-        } else {
-            shrunk.minimality
-        },
+        minimality,
         candidates: shrunk.candidates,
         enumerated: shrunk.enumerated,
         deterministic,
-        shrunk: Some((if after.0 < before.0 { before.1 } else { after.1.clone() }, after.1)),
-        ..Counterexample::new(subject, &finding.cases, finding.failure.clone())
+        reduction: Some(reduction.ending_at(&subject, &finding)),
+        ..Counterexample::new(&subject, &finding.case, finding.failure.clone())
     };
     if let Some(folder) = &settings.folder {
-        match saved::save(subject, folder, &finding) {
+        match store::save(&subject, folder, &finding) {
             Ok(path) => counterexample.saved = Some(path),
             Err(error) => {
                 report.warnings.push(format!("cannot save in {}: {error}", folder.display()));
@@ -150,52 +165,25 @@ pub(super) fn conclude<S: Subject>(
 }
 
 /// Behind a broken law there is usually one input with a wrong answer, which is easier to debug.
-fn follow_leads<S: Subject>(subject: &S, failure: &Failure) -> Option<Finding<S::Case>> {
-    failure.leads.iter().find_map(|tape| {
-        let mut choices = Choices::replay(tape);
-        let cases = vec![choices.run(|choices| subject.generate(choices)).ok()?];
-        let failure = subject.check(&cases, Purpose::Search, &mut Tally::default()).ok()??;
-        let tapes = Some(vec![choices.into_record().choices]);
-        failure.expected.is_some().then_some(Finding { cases, tapes, failure })
+fn wrong_answer_behind<C>(subject: &Subject<'_, C>, failure: &Failure) -> Option<Finding<C>> {
+    failure.law_inputs.iter().find_map(|tape| {
+        let (case, record) = subject.generator.make(Choices::replay(tape)).ok()?;
+        let failure = subject.evaluate(&case, Purpose::Search, &mut Tally::default()).ok()??;
+        failure.expected.is_some().then_some(Finding { case, record: Some(record), failure })
     })
 }
 
 /// Whether the same input fails in the same way again, or `None` if that was not found out.
-fn repeats<S: Subject>(
-    subject: &S,
-    settings: &Settings,
-    finding: &Finding<S::Case>,
-) -> Option<bool> {
-    let started = Instant::now();
+fn repeats<C>(subject: &Subject<'_, C>, finding: &Finding<C>) -> Option<bool> {
     let first = &finding.failure;
-    for _ in 0..RERUNS {
-        let again =
-            subject.check(&finding.cases, Purpose::Repeat(first), &mut Tally::default()).ok()?;
+    for _ in 0..if first.is_timed() { 1 } else { RERUNS } {
+        let again = subject.evaluate(&finding.case, Purpose::Repeat(first), &mut Tally::default());
         // Other verdicts cut the output off at no fixed point.
-        let is_same = |again: Failure| {
-            again.is_like(first)
-                && (first.verdict != Verdict::WrongAnswer || again.actual == first.actual)
-        };
-        if !again.is_some_and(is_same) {
+        let is_same =
+            |again: Failure| first.verdict != Verdict::WrongAnswer || again.actual == first.actual;
+        if !again.ok()?.is_some_and(is_same) {
             return Some(false);
-        }
-        if started.elapsed() > settings.shrink_time / 100 {
-            break;
         }
     }
     Some(true)
-}
-
-/// How large a failing run is, as a number and in words such as `17 pieces in 3 cases`.
-fn extent<S: Subject>(subject: &S, finding: &Finding<S::Case>) -> (usize, String) {
-    let (size, unit) = match subject.unit() {
-        Some(unit) => (finding.cases.iter().map(|case| subject.measure(case)).sum(), unit),
-        None => {
-            (String::from_utf8_lossy(&subject.write(&finding.cases)).chars().count(), "character")
-        }
-    };
-    match (count_of(size as u64, unit), finding.cases.len()) {
-        (words, 1) => (size, words),
-        (words, cases) => (size, format!("{words} in {cases} cases")),
-    }
 }

@@ -1,27 +1,33 @@
-//! The part that knows no game, process or terminal.
+//! The engine, which knows no game, process or terminal.
 //!
-//! A [`Subject`] makes cases out of [`Choices`] and checks them. In a [`campaign`], one [`search`]
-//! loop runs any subject, one shrinker reduces what it finds, and one [`Report`] tells the result.
-//! [`Problem`] is the subject for Rust functions.
+//! A [`Subject`] is a generator, which makes cases out of [`Choices`], and an oracle, which judges
+//! them. What the generator drew is recorded as a [`tape`]. In a [`campaign`], one [`search`] runs
+//! any subject, one shrinker reduces what it finds, and one [`Report`] tells the result.
 
+mod batch;
 pub(crate) mod campaign;
-mod choices;
-mod problem;
+#[cfg(test)]
+mod claims;
+mod effort;
+mod failure;
 pub(crate) mod report;
-pub(crate) mod saved;
-mod schedule;
 mod search;
 mod settings;
-mod shrink;
+pub(crate) mod shrink;
+pub(crate) mod source;
+pub(crate) mod store;
 mod subject;
+pub(crate) mod tape;
 mod verdict;
 
-pub(crate) use choices::{Choice, List, Plan, Record, Unmade};
-pub use choices::{Choices, Integer};
-pub(crate) use problem::Presentation;
-pub use problem::{Problem, arbitrary, strategy};
+pub(crate) use batch::Batch;
+pub(crate) use effort::Effort;
+pub(crate) use failure::{Failure, Finding};
 pub use report::{Counterexample, Minimality, Report};
 pub use settings::Settings;
 pub(crate) use settings::{Interrupt, Progress};
-pub(crate) use subject::{Failure, Pace, Purpose, Subject, Tally};
+pub use source::Choices;
+pub(crate) use source::NoCase;
+pub(crate) use subject::{Control, Format, Generator, Oracle, Purpose, Subject, Tally, Unit, View};
+pub(crate) use tape::{Choice, List, Record, Site};
 pub use verdict::{Fault, Verdict};

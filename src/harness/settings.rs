@@ -5,12 +5,12 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// How [`Problem::run`](crate::Problem::run) searches.
 ///
-/// By default it checks 1,000 cases from seed 0 on every core, and saves nothing. Small inputs in
-/// order alternate with random ones, for as long as listing them is affordable.
+/// By default it checks 1,000 cases from seed 0 on every core, and saves nothing. Most cases are
+/// random. The others list every input of one size after another, as far as that is affordable.
 ///
 /// ```
 /// use std::time::Duration;
@@ -44,7 +44,7 @@ pub(crate) enum Engine {
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Progress {
     Searching { cases: u64 },
-    Shrinking { candidates: u64 },
+    Shrinking { pass: &'static str, candidates: u64 },
 }
 
 /// Asks a campaign to stop and report what it has.
@@ -58,6 +58,22 @@ impl Interrupt {
 
     pub fn is_raised(&self) -> bool {
         self.0.load(Ordering::SeqCst)
+    }
+}
+
+/// When work must stop: at a set time, or as soon as the user interrupts.
+pub(super) struct Deadline {
+    time: Option<Instant>,
+    interrupt: Interrupt,
+}
+
+impl Deadline {
+    pub fn has_passed(&self) -> bool {
+        self.interrupt.is_raised() || self.time.is_some_and(|time| Instant::now() >= time)
+    }
+
+    pub fn time_left(&self) -> Duration {
+        self.time.map_or(Duration::MAX, |time| time.saturating_duration_since(Instant::now()))
     }
 }
 
@@ -122,8 +138,8 @@ impl Settings {
         Self { shard: (index - 1, count), ..self }
     }
 
-    /// Shrinks for at most this long, 30 seconds by default. Trying every simpler input may take
-    /// a tenth of that.
+    /// Shrinks for at most this long, 30 seconds by default. The result depends on it only if the
+    /// report warns that the time ran out.
     pub fn shrink_time(self, shrink_time: Duration) -> Self {
         Self { shrink_time, ..self }
     }
@@ -131,6 +147,11 @@ impl Settings {
     /// Saves a counterexample in `folder`, and first replays those that are there.
     pub fn save_in(self, folder: impl Into<PathBuf>) -> Self {
         Self { folder: Some(folder.into()), ..self }
+    }
+
+    pub(super) fn deadline(&self, time: Option<Duration>) -> Deadline {
+        let time = time.and_then(|time| Instant::now().checked_add(time));
+        Deadline { time, interrupt: self.interrupt.clone() }
     }
 
     pub(crate) fn case_limit(&self) -> u64 {

@@ -1,94 +1,130 @@
-//! What a campaign needs to know about the thing that it checks.
+//! The thing that a campaign checks, and the one way in which a case is evaluated.
 
 use std::collections::BTreeMap;
 
-use super::{Choice, Choices, Fault, List, Record, Unmade, Verdict};
+use super::{Batch, Choice, Choices, Effort, Failure, Fault, List, NoCase, Record};
 
-/// Code under test, with a way to make cases for it and to judge it on them.
-///
-/// One run takes a slice of cases, because a contestant's program reads many from one file.
-pub(crate) trait Subject: Sync {
-    type Case: Send;
+/// Code under test, with a way to make cases of type `C` for it and to judge it on them.
+pub(crate) struct Subject<'a, C> {
+    pub name: &'a str,
+    pub generator: &'a dyn Generator<C>,
+    pub oracle: &'a dyn Oracle<C>,
+    pub view: &'a dyn View<C>,
+    /// Without one, a case is saved as its choices.
+    pub format: Option<&'a dyn Format<C>>,
+    /// A second generator, for shrinking a case in ways that the first has no choices for.
+    pub editor: Option<&'a dyn Generator<C>>,
+    pub batch: Option<&'a dyn Batch<C>>,
+    pub effort: Effort,
+}
 
-    fn name(&self) -> &str;
+/// Makes a case out of choices.
+pub(crate) trait Generator<C>: Sync {
+    fn generate(&self, choices: &mut Choices<'_>) -> Result<C, NoCase>;
 
-    fn pace(&self) -> Pace;
+    fn control(&self) -> Control {
+        Control::Full
+    }
 
-    fn generate(&self, choices: &mut Choices<'_>) -> Result<Self::Case, Unmade>;
+    /// Choices from which `generate` makes `case`, so that an input from a file can shrink.
+    fn tape_of(&self, _case: &C) -> Option<Vec<Choice>> {
+        None
+    }
 
-    /// Runs the code under test once, and enters skipped cases and labels in `tally`.
+    /// The lists in a record: those that were declared, and those that it seems to have.
+    fn lists(&self, record: &Record) -> Vec<List> {
+        super::tape::infer::lists(record)
+    }
+}
+
+/// How far the choices decide what a generator makes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Control {
+    /// Nothing else does. Only then does a listing of choices show anything about all inputs.
+    Full,
+    /// Something else may have a part, such as the clock.
+    Partial,
+    /// The choices are only a seed, so simpler ones make no simpler case.
+    Seed,
+}
+
+/// Says whether the code under test is right on a case.
+pub(crate) trait Oracle<C>: Sync {
+    /// Runs the code once, and enters labels and skipped cases in `tally`.
     fn check(
         &self,
-        cases: &[Self::Case],
+        case: &C,
         purpose: Purpose<'_>,
         tally: &mut Tally,
     ) -> Result<Option<Failure>, Fault>;
 
-    /// The input of a run, as it is shown and saved.
-    fn write(&self, cases: &[Self::Case]) -> Vec<u8>;
-
-    /// The inverse of `write`, or `None` if there is none, and choices are to be saved instead.
-    fn parse(&self, text: &[u8]) -> Option<Result<Vec<Self::Case>, String>>;
-
-    /// A picture of the input and of its right answer.
-    fn draw(&self, _cases: &[Self::Case]) -> Option<String> {
-        None
-    }
-
-    /// What the size of a case counts, such as `"cell"`.
-    fn unit(&self) -> Option<&'static str> {
-        None
-    }
-
-    /// The size of a case in that unit.
-    fn measure(&self, _case: &Self::Case) -> usize {
-        0
-    }
-
-    /// Whether simpler choices make simpler cases. If not, the choices are only a seed.
-    fn is_steerable(&self) -> bool {
+    /// Whether a random case is worth its run, when `refused` others have just been turned down.
+    fn admits(&self, _case: &C, _refused: u64) -> bool {
         true
     }
+}
 
-    /// Choices from which `generate` makes `case`, so that an input from a file can shrink.
-    fn spell(&self, _case: &Self::Case) -> Option<Vec<Choice>> {
+/// Shows a case to people.
+pub(crate) trait View<C>: Sync {
+    fn text(&self, case: &C) -> Vec<u8>;
+
+    /// A picture of the case and of its right answer.
+    fn picture(&self, _case: &C) -> Option<String> {
         None
     }
 
-    /// The lists in a record, if the subject knows them better than the shrinker can guess.
-    fn lists(&self, _record: &Record) -> Option<Vec<List>> {
-        None
-    }
+    /// What [`size`](Self::size) counts, if anything.
+    fn unit(&self) -> Option<Unit>;
 
-    /// What the user should hear once the campaign is over.
-    fn warnings(&self, _agreed: bool) -> Vec<String> {
-        Vec::new()
+    fn size(&self, case: &C) -> usize;
+}
+
+/// What a report measures inputs in. Shrinking must order them by the same measure.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Unit {
+    /// [`Size::bytes`](super::tape::Size::bytes)
+    Byte,
+    /// [`Size::items`](super::tape::Size::items), under a name such as `"cell"`.
+    Item(&'static str),
+}
+
+impl Unit {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Byte => "byte",
+            Self::Item(name) => name,
+        }
     }
 }
 
-/// How work is portioned, which depends on what a run costs.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Pace {
-    pub cases_per_run: usize,
-    /// How many runs a thread takes on at a time.
-    pub runs_per_chunk: usize,
-    /// The most cases to spend on showing that nothing simpler fails.
-    pub proof_cases: u64,
+/// Reads back what [`View::text`] writes.
+pub(crate) trait Format<C>: Sync {
+    fn parse(&self, text: &[u8]) -> Result<Vec<C>, String>;
 }
 
-/// Why a run is made.
+/// Why a case is evaluated.
 #[derive(Clone, Copy)]
 pub(crate) enum Purpose<'a> {
     /// To find any failure, and to count what was covered.
     Search,
-    /// To see whether this failure remains. The subject may skip checks that cannot show it, and
+    /// To see whether this failure remains. The oracle may skip checks that cannot show it, and
     /// may answer from memory.
     Shrink(&'a Failure),
     /// To see whether this failure happens a second time. The code must really run.
     Repeat(&'a Failure),
 }
 
-/// What some runs covered.
+impl<'a> Purpose<'a> {
+    /// The only kind of failure that counts.
+    pub fn focus(self) -> Option<&'a Failure> {
+        match self {
+            Self::Search => None,
+            Self::Shrink(focus) | Self::Repeat(focus) => Some(focus),
+        }
+    }
+}
+
+/// What some evaluations covered.
 #[derive(Debug, Default, Clone)]
 pub(crate) struct Tally {
     pub cases: u64,
@@ -99,6 +135,10 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
+    fn count(&mut self, size: usize) {
+        (self.cases, self.largest) = (self.cases + 1, self.largest.max(size));
+    }
+
     pub fn add(&mut self, other: &Self) {
         self.cases += other.cases;
         self.skipped += other.skipped;
@@ -109,47 +149,35 @@ impl Tally {
     }
 }
 
-/// How the code under test went wrong on one run.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Failure {
-    pub verdict: Verdict,
-    /// The solver or program at fault.
-    pub culprit: String,
-    /// Tells failures of one verdict and culprit apart: a law's name, or where a panic began.
-    pub cause: String,
-    pub expected: Option<String>,
-    pub actual: Option<String>,
-    /// The first whitespace-separated token at which those two differ.
-    pub difference: Option<usize>,
-    pub detail: Option<String>,
-    /// The choices for other inputs that a broken law called the solver on.
-    pub leads: Vec<Vec<Choice>>,
-}
-
-impl Failure {
-    pub fn new(verdict: Verdict, culprit: &str) -> Self {
-        Self {
-            verdict,
-            culprit: culprit.to_owned(),
-            cause: String::new(),
-            expected: None,
-            actual: None,
-            difference: None,
-            detail: None,
-            leads: Vec::new(),
+impl<C> Subject<'_, C> {
+    /// Every verdict comes from here, whether it is for a search, a fuzzer or the shrinker.
+    pub fn evaluate(
+        &self,
+        case: &C,
+        purpose: Purpose<'_>,
+        tally: &mut Tally,
+    ) -> Result<Option<Failure>, Fault> {
+        let failure = self.oracle.check(case, purpose, tally)?;
+        match self.batch {
+            Some(batch) => batch.sizes(case).into_iter().for_each(|size| tally.count(size)),
+            None => tally.count(self.view.size(case)),
         }
-    }
-
-    /// Whether shrinking may move from one to the other.
-    pub fn is_like(&self, other: &Self) -> bool {
-        (self.verdict, &self.culprit, &self.cause) == (other.verdict, &other.culprit, &other.cause)
+        Ok(failure.filter(|failure| purpose.focus().is_none_or(|focus| focus.is_like(failure))))
     }
 }
 
-/// A failing run.
-pub(crate) struct Finding<C> {
-    pub cases: Vec<C>,
-    /// The choices behind each case, unless the cases came from a file.
-    pub tapes: Option<Vec<Vec<Choice>>>,
-    pub failure: Failure,
+impl<C> dyn Generator<C> + '_ {
+    /// The case that `choices` stand for, and what was drawn for it.
+    pub fn make(&self, mut choices: Choices<'_>) -> Result<(C, Record), NoCase> {
+        let case = choices.run(|choices| self.generate(choices))?;
+        Ok((case, choices.into_record()))
+    }
 }
+
+impl<C> Clone for Subject<'_, C> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<C> Copy for Subject<'_, C> {}

@@ -10,7 +10,7 @@ use super::python::{Pool, WARM};
 use super::{Host, Limits, Program};
 use crate::harness::Fault;
 
-pub(crate) struct Helper<'a> {
+pub(super) struct Helper<'a> {
     pub(super) host: &'a Host,
     pub(super) program: Program,
     interpreters: Option<Pool<'a>>,
@@ -21,6 +21,11 @@ impl<'a> Helper<'a> {
         let interpreters = (program.python == Some(Python::Recent))
             .then(|| Pool::new(host, program.clone(), WARM));
         Ok(Self { host, program, interpreters: interpreters.transpose()? })
+    }
+
+    /// Python helpers share a live interpreter.
+    pub fn starts_slowly(&self) -> bool {
+        self.interpreters.is_none() && self.program.starts_slowly()
     }
 
     pub(super) fn run(

@@ -3,18 +3,21 @@
 //! This is no sandbox. It contains mistakes, not attacks.
 
 mod build;
-mod compare;
-mod custom;
+mod generator;
 mod helper;
+mod judge;
 mod process;
-mod protocol;
 mod python;
-mod solution;
+mod stress;
 
-pub(crate) use build::Builder;
-pub(crate) use compare::Tokens;
-pub(crate) use custom::{Custom, Helpers};
-pub(crate) use helper::Helper;
-pub(crate) use process::{Host, Limits, Program};
-pub(crate) use protocol::Protocol;
-pub(crate) use solution::{Expected, Judge, Solution};
+use helper::Helper;
+pub(crate) use judge::{Protocol, Tokens};
+use process::{Host, Limits, Program};
+pub(crate) use stress::{Judging, OwnProblem, Stress};
+
+/// What a program reads.
+struct Input {
+    text: Vec<u8>,
+    /// Whether the shrinker wrote it, so that it may well be invalid.
+    is_edited: bool,
+}

@@ -3,11 +3,11 @@
 use serde_json::Value;
 
 use crate::any_problem::stress;
-use crate::scratch::{Scratch, assert_mentions, has};
+use crate::scratch::{Scratch, assert_mentions, needs};
 
 /// The solution is wrong on any input that holds a number of at least `threshold`.
 #[track_caller]
-fn run(script: &str, threshold: i128, flags: &str, status: i32) -> Value {
+pub fn run(script: &str, threshold: i128, flags: &str, status: i32) -> Value {
     let scratch = Scratch::new().with("gen.py", script);
     scratch.write(
         "helper.py",
@@ -20,7 +20,7 @@ fn run(script: &str, threshold: i128, flags: &str, status: i32) -> Value {
 }
 
 #[track_caller]
-fn shrinks_to(script: &str, threshold: i128, minimum: &str) {
+pub fn shrinks_to(script: &str, threshold: i128, minimum: &str) {
     let report = run(script, threshold, "--cases 5000", 1);
     assert_eq!(
         (&report["input"], &report["warnings"]),
@@ -29,17 +29,9 @@ fn shrinks_to(script: &str, threshold: i128, minimum: &str) {
     );
 }
 
-macro_rules! needs_python {
-    () => {
-        if !has("python3") {
-            return;
-        }
-    };
-}
-
 #[test]
 fn every_way_of_drawing_shrinks() {
-    needs_python!();
+    needs!("python3");
     for (setup, values) in [
         (
             "import random, sys\nrandom.seed(int(sys.argv[1]))\nr = random",
@@ -69,7 +61,7 @@ fn every_way_of_drawing_shrinks() {
 
 #[test]
 fn every_way_of_printing_and_ending_works() {
-    needs_python!();
+    needs!("python3");
     for ending in [
         "if __name__ == '__main__':\n    print(text)",
         "sys.stdout.write(text + '\\n')\nsys.exit()",
@@ -85,7 +77,7 @@ fn every_way_of_printing_and_ending_works() {
 
 #[test]
 fn structures_stay_valid_and_reach_their_minimum() {
-    needs_python!();
+    needs!("python3");
     let start = "from random import *\nn = randint(2, 40)\nprint(n)\n";
     for (body, minimum) in [
         ("for v in range(2, n + 1): print(randint(1, v - 1), v, randint(0, 999))", "2\n1 2 90\n"),
@@ -121,7 +113,7 @@ fn structures_stay_valid_and_reach_their_minimum() {
 
 #[test]
 fn steering_meets_what_the_scripts_own_odds_would_not() {
-    needs_python!();
+    needs!("python3");
     let script = "from random import randint\nn = randint(1, 300)\na = [randint(-10**9, 10**9) for _ in range(n)]\n\
         print(90 * (n > 2 and len(set(a)) == 1 and a[0] < 0), *(min(it, 0) for it in a))";
     shrinks_to(script, 90, "90 -1 -1 -1\n");
@@ -129,7 +121,7 @@ fn steering_meets_what_the_scripts_own_odds_would_not() {
 
 #[test]
 fn no_state_leaks_from_case_to_case() {
-    needs_python!();
+    needs!("python3");
     for leak in [
         "import helper\nhelper.calls.append(1)\ncount = len(helper.calls)",
         "import math\nmath.count = count = getattr(math, 'count', 0) + 1",
@@ -146,7 +138,7 @@ fn no_state_leaks_from_case_to_case() {
 
 #[test]
 fn running_out_of_inputs_is_an_exhaustive_check() {
-    needs_python!();
+    needs!("python3");
     let script = "from random import *\nprint(*(choice('123') for _ in range(randint(1, 3))))";
     let report = run(script, 90, "--time 1h", 0);
     assert!(report["exhaustive"] == true && report["cases"].as_u64() >= Some(39), "{report}");
@@ -164,7 +156,7 @@ fn running_out_of_inputs_is_an_exhaustive_check() {
 
 #[test]
 fn other_sources_of_chance_are_noticed() {
-    needs_python!();
+    needs!("python3");
     let clock = run("import time\nprint(time.time_ns() % 80)", 90, "--cases 3", 0);
     assert_mentions(&clock["warnings"], "cannot be steered");
     let seed = "import random, sys\nprint(int(sys.argv[1]) % 80, random.randint(1, 999))";
@@ -175,7 +167,7 @@ fn other_sources_of_chance_are_noticed() {
 
 #[test]
 fn a_broken_script_is_reported_with_its_line() {
-    needs_python!();
+    needs!("python3");
     let script =
         "import random\nn = random.randint(1, 9)\nprint(n)\nprint(random.randint(1, n - 1))";
     let report = run(script, 90, "", 2);
@@ -189,7 +181,7 @@ fn a_broken_script_is_reported_with_its_line() {
 #[test]
 #[ignore = "takes minutes, so only CI runs it"]
 fn two_hundred_thousand_values_shrink() {
-    needs_python!();
+    needs!("python3");
     let script = "from random import randint\nn = randint(200000, 200000)\n\
         print(*(randint(0, 1000) for _ in range(n)))";
     let report = run(script, 1000, "--cases 50 --shrink-time 10min", 1);
@@ -198,7 +190,7 @@ fn two_hundred_thousand_values_shrink() {
 
 #[test]
 fn python_helpers_behave_as_they_do_on_their_own() {
-    needs_python!();
+    needs!("python3");
     let reference = "import math, sys\nmath.runs = getattr(math, 'runs', 0) + 1\n\
         values = [int(word) for word in open(0).read().split()]\n\
         assert 13 not in values\nprint(sum(values) * math.runs, 'yes')";
@@ -225,7 +217,7 @@ fn python_helpers_behave_as_they_do_on_their_own() {
 
 #[test]
 fn a_seed_that_only_widens_a_range_is_noticed() {
-    needs_python!();
+    needs!("python3");
     let script =
         "import random, sys\nprint(random.randint(1, 2 if int(sys.argv[1]) < 20 else 1000))";
     assert_eq!(run(script, 90, "--cases 5000", 1)["input"], "90\n");
@@ -236,7 +228,7 @@ fn a_seed_that_only_widens_a_range_is_noticed() {
 
 #[test]
 fn steering_does_not_break_a_script_that_works_at_its_own_odds() {
-    needs_python!();
+    needs!("python3");
     let recursive = "from random import *\n\
         def tree(): return f'( {tree()} {tree()} )' if random() < 0.4 else str(randint(0, 999))\n\
         print(tree())";
@@ -247,7 +239,7 @@ fn steering_does_not_break_a_script_that_works_at_its_own_odds() {
 
 #[test]
 fn arguments_follow_the_seed() {
-    needs_python!();
+    needs!("python3");
     for source in ["random.randint(1, int(sys.argv[3]))", "int(sys.argv[3]) + time.time_ns() % 9"] {
         let script =
             format!("import random, sys, time\nassert sys.argv[2] == '-n'\nprint({source})");

@@ -3,6 +3,8 @@
 #[cfg(unix)]
 mod any_problem;
 #[cfg(unix)]
+mod claims;
+#[cfg(unix)]
 mod containment;
 #[cfg(unix)]
 mod generators;
@@ -15,7 +17,11 @@ mod released;
 mod scratch;
 mod solve;
 #[cfg(unix)]
+mod steering;
+#[cfg(unix)]
 mod stress;
 #[path = "../support/mod.rs"]
 mod support;
+#[cfg(unix)]
+mod text;
 mod verify;

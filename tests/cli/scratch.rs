@@ -1,5 +1,5 @@
 //! A folder to run the binary in.
-#![cfg_attr(not(unix), allow(dead_code))]
+#![cfg_attr(not(unix), allow(dead_code, unused_imports, unused_macros))]
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -122,3 +122,13 @@ pub fn has(tool: &str) -> bool {
     }
     is_there
 }
+
+/// Ends the test unless `has` the tool.
+macro_rules! needs {
+    ($tool:expr) => {
+        if !$crate::scratch::has($tool) {
+            return;
+        }
+    };
+}
+pub(crate) use needs;

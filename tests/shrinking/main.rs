@@ -31,5 +31,18 @@ macro_rules! tests {
 tests! {
     reverse: REVERSE, length_list: LENGTH_LIST, bound5: BOUND5, large_union: LARGE_UNION,
     calculator: CALCULATOR, distinct: DISTINCT, nested_lists: NESTED_LISTS, deletion: DELETION,
-    coupling: COUPLING
+    coupling: COUPLING, difference_zero: DIFFERENCE_ZERO, difference_small: DIFFERENCE_SMALL,
+    difference_one: DIFFERENCE_ONE, binheap: BINHEAP
+}
+
+#[test]
+fn values_that_must_stay_close_do_not_creep() {
+    let huge = |choices: &mut crosscheck::Choices<'_>| {
+        let first = choices.int::<u32>(..);
+        (first, choices.int::<u32>(..))
+    };
+    for seed in 0..20 {
+        let found = Task { generate: huge, ..DIFFERENCE_SMALL }.shrink(seed);
+        assert!(found.input == "(10, 6)" && found.candidates < 500, "{found:?}");
+    }
 }

@@ -159,3 +159,81 @@ pub const COUPLING: Task<Vec<usize>> = Task {
     minima: &["[1, 0]"],
     hypothesis: None,
 };
+
+type Pair = Task<(u32, u32)>;
+
+fn pair(choices: &mut Choices<'_>) -> (u32, u32) {
+    (choices.int(1..), choices.int(1..))
+}
+
+pub const DIFFERENCE_ZERO: Pair = Task {
+    name: "difference, zero",
+    generate: pair,
+    fails: |&(first, second)| first >= 10 && first == second,
+    minima: &["(10, 10)"],
+    hypothesis: None,
+};
+
+pub const DIFFERENCE_SMALL: Pair = Task {
+    name: "difference, small",
+    fails: |&(first, second)| first >= 10 && (1..=4).contains(&first.abs_diff(second)),
+    minima: &["(10, 6)"],
+    ..DIFFERENCE_ZERO
+};
+
+pub const DIFFERENCE_ONE: Pair = Task {
+    name: "difference, one",
+    fails: |&(first, second)| first >= 10 && first.abs_diff(second) == 1,
+    minima: &["(10, 9)"],
+    ..DIFFERENCE_ZERO
+};
+
+/// No value is less than the one above it.
+#[derive(Clone, Default)]
+pub struct Heap(pub Option<Box<(i32, Heap, Heap)>>);
+
+impl Heap {
+    fn generate(choices: &mut Choices<'_>, least: i32) -> Self {
+        choices.node(|choices| {
+            Self(choices.bool().then(|| {
+                let top = choices.int(least..);
+                (top, Self::generate(choices, top), Self::generate(choices, top)).into()
+            }))
+        })
+    }
+
+    fn merge(self, other: Self) -> Self {
+        let (one, other) = match (self.0, other.0) {
+            (Some(one), Some(other)) => (one, other),
+            (one, other) => return Self(one.or(other)),
+        };
+        let (upper, lower) = if one.0 <= other.0 { (one, other) } else { (other, one) };
+        let (top, left, right) = *upper;
+        Self(Some((top, right.merge(Self(Some(lower))), left).into()))
+    }
+
+    fn values(&self) -> Vec<i32> {
+        let below = |(top, left, right): &(i32, Self, Self)| {
+            [vec![*top], right.values(), left.values()].concat()
+        };
+        self.0.as_deref().map(below).unwrap_or_default()
+    }
+}
+
+impl Debug for Heap {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.0 {
+            Some(parts) => parts.fmt(f),
+            None => f.write_str("None"),
+        }
+    }
+}
+
+/// The mistake is to take the heap that is left after one pop for a sorted list.
+pub const BINHEAP: Task<Heap> = Task {
+    name: "binheap",
+    generate: |choices| Heap::generate(choices, i32::MIN),
+    fails: |heap| heap.0.clone().is_some_and(|top| !top.1.merge(top.2).values().is_sorted()),
+    minima: &["(0, None, (0, (0, None, None), (1, None, None)))"],
+    hypothesis: None,
+};

@@ -2,14 +2,16 @@
 
 mod excerpt;
 mod prose;
+mod reduction;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
 pub(crate) use excerpt::{count_of, printable};
+pub(super) use reduction::Reduction;
 
-use super::{Failure, Fault, Subject, Tally, Verdict};
+use super::{Failure, Fault, Subject, Tally, Unit, Verdict};
 
 /// The result of a campaign. It prints as the report that people read.
 #[derive(Debug, Clone)]
@@ -28,9 +30,9 @@ pub struct Report {
     pub labels: BTreeMap<String, u64>,
     /// How many saved counterexamples were replayed, and passed. They are not among `cases`.
     pub replayed: u64,
-    /// Every input up to this size was among the cases.
+    /// Every input up to this size was among the cases, and the reference afforded them all.
     pub exhaustive_up_to: Option<usize>,
-    /// Every input that the generator can make was among the cases.
+    /// Every input that the generator can make was among the cases, and none was skipped.
     pub exhaustive: bool,
     /// The input on which a solver failed.
     pub counterexample: Option<Counterexample>,
@@ -75,10 +77,9 @@ pub struct Counterexample {
     pub deterministic: Option<bool>,
     /// The file that holds it.
     pub saved: Option<PathBuf>,
-    pub(crate) drawing: Option<String>,
+    pub(crate) picture: Option<String>,
     pub(crate) difference: Option<usize>,
-    /// Its size before and after shrinking.
-    pub(crate) shrunk: Option<(String, String)>,
+    pub(crate) reduction: Option<Reduction>,
 }
 
 /// What is known about inputs simpler than a counterexample.
@@ -94,8 +95,8 @@ pub enum Minimality {
 }
 
 impl Report {
-    pub(crate) fn new(subject: &impl Subject, seed: u64) -> Self {
-        Self { unit: subject.unit(), ..Self::empty(subject.name(), seed) }
+    pub(crate) fn new<C>(subject: &Subject<'_, C>, seed: u64) -> Self {
+        Self { unit: subject.view.unit().map(Unit::name), ..Self::empty(subject.name, seed) }
     }
 
     pub(crate) fn empty(problem: &str, seed: u64) -> Self {
@@ -120,7 +121,7 @@ impl Report {
         }
     }
 
-    pub(super) fn count(&mut self, tally: &Tally) {
+    pub(crate) fn count(&mut self, tally: &Tally) {
         (self.cases, self.skipped, self.largest) = (tally.cases, tally.skipped, tally.largest);
         self.labels = tally.labels.iter().map(|(&label, &count)| (label.into(), count)).collect();
     }
@@ -146,11 +147,11 @@ impl Report {
 }
 
 impl Counterexample {
-    pub(super) fn new<S: Subject>(subject: &S, cases: &[S::Case], failure: Failure) -> Self {
+    pub(crate) fn new<C>(subject: &Subject<'_, C>, case: &C, failure: Failure) -> Self {
         Self {
             verdict: failure.verdict,
             solver: failure.culprit,
-            input: String::from_utf8_lossy(&subject.write(cases)).into_owned(),
+            input: String::from_utf8_lossy(&subject.view.text(case)).into_owned(),
             expected: failure.expected,
             actual: failure.actual,
             detail: failure.detail,
@@ -159,9 +160,9 @@ impl Counterexample {
             enumerated: 0,
             deterministic: None,
             saved: None,
-            drawing: subject.draw(cases),
+            picture: subject.view.picture(case),
             difference: failure.difference,
-            shrunk: None,
+            reduction: None,
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::excerpt::{block, count_of, marked_block, printable, with_commas};
-use super::{Counterexample, Minimality, Report};
+use super::{Counterexample, Report};
 use crate::harness::Fault;
 
 const BAR_COLUMNS: u64 = 24;
@@ -75,8 +75,8 @@ impl Report {
 impl Display for Counterexample {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "Input\n{}", block(&self.input))?;
-        if let Some(drawing) = &self.drawing {
-            write!(f, "Drawn\n{}", block(drawing))?;
+        if let Some(picture) = &self.picture {
+            write!(f, "Drawn\n{}", block(picture))?;
         }
         let answers = [
             ("Expected", &self.expected, &self.actual, ""),
@@ -97,16 +97,8 @@ impl Display for Counterexample {
             write!(f, "Details\n{}", block(detail))?;
         }
         writeln!(f)?;
-        if let Some((before, after)) = &self.shrunk {
-            match before == after {
-                true => write!(f, "Found at {after}")?,
-                false => write!(f, "Shrunk from {before} to {after}")?,
-            }
-            f.write_str(match self.minimality {
-                Minimality::Smallest => ": the smallest possible.\n",
-                Minimality::Shortest => ": no shorter input fails in this way.\n",
-                Minimality::Unproved => ".\n",
-            })?;
+        if let Some(reduction) = &self.reduction {
+            reduction.write(self.minimality, f)?;
         }
         if self.deterministic == Some(false) {
             writeln!(f, "Not deterministic: run again on this input, it behaved differently.")?;

@@ -1,137 +1,222 @@
 //! Tries every input that is simpler than the best, if that is affordable.
+//!
+//! This is the only place that calls a counterexample the smallest or the shortest.
 
-use std::time::Instant;
+use std::time::Duration;
 
 use super::{Shrinker, Step};
-use crate::harness::choices::{Layer, Listing};
 use crate::harness::search::{Chunk, End, Search, Slot};
-use crate::harness::{Choices, Minimality, Record, Subject, Unmade};
+use crate::harness::settings::Deadline;
+use crate::harness::source::{Layer, Listing};
+use crate::harness::{
+    Choices, Control, Generator, Minimality, Purpose, Record, Subject, Unit, batch,
+};
 
-impl<S: Subject> Shrinker<'_, S> {
+/// How often the generator may run for each evaluation. Not every run makes a simpler input.
+const STEPS_PER_EVALUATION: u64 = 4;
+/// How many times as many cases are worth trying in batches as alone.
+const BATCH_GAIN: u64 = 20;
+
+/// Some of the inputs that are simpler than `target`.
+#[derive(Clone, Copy)]
+struct Simpler<'a> {
+    layers: &'a [Layer],
+    target: &'a Record,
+    /// Whether the last layer has nothing simpler after the target itself.
+    ends_at_target: bool,
+}
+
+impl<C: Send> Shrinker<'_, C> {
     /// Says how far the best is shown to be minimal, or improves on it.
     pub(super) fn try_everything_simpler(&mut self) -> Step<Minimality> {
-        let Some(target) = self.only_case() else { return Ok(Minimality::Unproved) };
-        let mut budget = self.affordable_cases();
+        self.pass = "trying every simpler input";
+        let Some(target) = &self.only_case() else { return Ok(Minimality::Unproved) };
+        let minimality = match self.subject.view.unit() {
+            Some(Unit::Byte) => self.try_shorter_texts(target)?,
+            unit => match self.try_fewer_items(target)? {
+                Minimality::Shortest if unit.is_none() => Minimality::Unproved,
+                minimality => minimality,
+            },
+        };
+        let is_complete = self.subject.generator.control() == Control::Full;
+        Ok(if is_complete { minimality } else { Minimality::Unproved })
+    }
 
-        let smaller: Vec<Layer> = (0..target.size).map(Layer::of_size).collect();
-        if !self.all_pass(&smaller, None, &mut budget)? {
-            return Ok(Minimality::Unproved);
+    /// The record of the best's case, if it has only one, and its verdict rests on no clock.
+    fn only_case(&self) -> Option<Record> {
+        if self.best.failure.is_timed() {
+            return None;
         }
-        let layer = |loose| Layer { size: target.size, loose };
-        let as_large = target.loose.checked_sub(1).into_iter().chain([target.loose]).map(layer);
-        Ok(match self.all_pass(&as_large.collect::<Vec<_>>(), Some(&target), &mut budget)? {
+        if self.subject.batch.is_none() {
+            return Some(Record::clone(&self.best.record));
+        }
+        let tape = batch::only_case(&self.best.record.choices)?;
+        Some(self.subject.generator.make(Choices::replay(&tape)).ok()?.1)
+    }
+
+    /// Any choices at all may print a shorter text, so all must be listed.
+    fn try_shorter_texts(&mut self, target: &Record) -> Step<Minimality> {
+        let everything = Simpler { layers: &[Layer::of(0)], target, ends_at_target: false };
+        let passed = self.all_pass(everything, &mut { self.subject.effort.proof })?;
+        Ok(passed.map_or(Minimality::Unproved, |_| Minimality::Smallest))
+    }
+
+    fn try_fewer_items(&mut self, target: &Record) -> Step<Minimality> {
+        let (items, mut budget) = (target.size.items, self.subject.effort.proof);
+        let layers: Vec<Layer> = (0..items).map(Layer::of).collect();
+        let smaller = Simpler { layers: &layers, target, ends_at_target: false };
+        let Some(count) = self.all_pass(smaller, &mut budget)? else {
+            return Ok(Minimality::Unproved);
+        };
+
+        let draws = target.size.outer_draws;
+        let layer = |outer_draws| Layer { outer_draws, ..Layer::of(items) };
+        let layers: Vec<Layer> = (draws.saturating_sub(1)..=draws).map(layer).collect();
+        let as_large = Simpler { layers: &layers, target, ends_at_target: true };
+        let is_smallest = self.all_pass(as_large, &mut budget)?.is_some();
+
+        // Two small cases in one file were not tried, and may fail together.
+        let pair_is_smaller = count.fewest_items.is_some_and(|fewest| 2 * fewest < items);
+        Ok(match is_smallest {
+            _ if pair_is_smaller && self.subject.batch.is_some() => Minimality::Unproved,
             true => Minimality::Smallest,
-            false if target.size > 0 && self.subject.unit().is_some() => Minimality::Shortest,
+            false if items > 0 => Minimality::Shortest,
             false => Minimality::Unproved,
         })
     }
 
-    /// The record of the best run's case, if it has only one.
-    fn only_case(&self) -> Option<Record> {
-        let [tape] = self.best.finding.tapes.as_deref()? else { return None };
-        let mut choices = Choices::replay(tape);
-        choices.run(|choices| self.subject.generate(choices)).ok()?;
-        self.subject.is_steerable().then(|| choices.into_record())
-    }
-
-    /// As many cases as fit well within the time left for this, at the speed seen so far.
-    fn affordable_cases(&mut self) -> u64 {
-        let pace = self.subject.pace();
-        let cases_at_once = (self.settings.jobs * pace.cases_per_run) as u64;
-        let runs = self.runs_in(self.time_for_proof / 2);
-        pace.proof_cases.min(runs.saturating_mul(cases_at_once))
-    }
-
-    /// Whether every input of `layers`, up to `target` in the last, was run and passed.
-    fn all_pass(
-        &mut self,
-        layers: &[Layer],
-        target: Option<&Record>,
-        budget: &mut u64,
-    ) -> Step<bool> {
-        let subject = self.subject;
-        let walk = |budget| Walk { subject, layers, target, listing: None, budget, arrived: false };
-        // Counting costs only the generator, and spares runs that could prove nothing.
-        let mut dry_run = walk(*budget);
-        let started = Instant::now();
-        while started.elapsed() < self.time_for_proof && dry_run.next().is_some() {
-            self.check_clock()?;
+    /// Returns their count only if each of the `simpler` inputs was run alone, and passed.
+    ///
+    /// In a batch, a case could be hidden by another's crash, or pass only thanks to those before
+    /// it. So batches serve to find a simpler failure, and never to show that there is none.
+    fn all_pass(&mut self, simpler: Simpler<'_>, budget: &mut u64) -> Step<Option<Count>> {
+        let gain = if self.subject.batch.is_some() { BATCH_GAIN } else { 1 };
+        // Counting costs only the generator, and spares evaluations that could show nothing.
+        let Some(count) = self.count(simpler, *budget * gain)? else { return Ok(None) };
+        let is_alone = count.inputs <= *budget;
+        let subject = Subject { batch: self.subject.batch.filter(|_| !is_alone), ..self.subject };
+        let at_once = subject.batch.map_or(1, |batch| batch.capacity());
+        if !self.has_time_for(count.inputs.div_ceil(at_once as u64)) {
+            self.warnings
+                .push("the time for shrinking was too short to try every simpler input".into());
+            return Ok(None);
         }
-        self.time_for_proof = self.time_for_proof.saturating_sub(started.elapsed());
-        if !dry_run.arrived {
-            return Ok(false);
-        }
-        let mut slots = walk(std::mem::replace(budget, dry_run.budget));
-        let pace = subject.pace();
+        *budget = budget.saturating_sub(count.inputs);
+
+        let mut walk = Walk::new(subject.generator, simpler, u64::MAX, &self.deadline);
         let chunks = std::iter::from_fn(|| {
-            let steps = slots.by_ref().flatten();
-            let slots: Vec<_> = steps.take(pace.cases_per_run * pace.runs_per_chunk).collect();
-            (!slots.is_empty()).then_some(Ok(Chunk { slots, completes: None }))
+            let inputs = walk.by_ref().take(at_once * subject.effort.chunk);
+            let slots: Vec<_> = inputs.map(|(case, it)| Slot::Made(case, Some(it))).collect();
+            (!slots.is_empty()).then(|| Ok(Chunk::of(slots)))
         });
-        // The estimate may have been too hopeful.
-        let started = Instant::now();
-        let deadline = started.checked_add(self.time_for_proof);
-        let focus = Some(&self.best.finding.failure);
-        let searched = Search { subject, settings: self.settings, deadline, focus }.run(chunks);
-        self.time_for_proof = self.time_for_proof.saturating_sub(started.elapsed());
+        let purpose = Purpose::Shrink(&self.best.failure);
+        let search = Search { subject, settings: self.settings, deadline: &self.deadline, purpose };
+        let (searched, has_arrived) = (search.run(chunks), walk.has_arrived);
         self.enumerated += searched.tally.cases;
         match searched.end {
-            End::Finished => return Ok(searched.tally.skipped == 0),
-            End::Stopped => {}
+            End::Finished if has_arrived && is_alone && searched.tally.skipped == 0 => {
+                return Ok(Some(count));
+            }
+            End::Finished | End::Stopped => self.heed_deadline()?,
             End::Faulted(fault) => self.note(fault),
             End::Failed(finding) => {
-                let tape = self.join(&finding.tapes.unwrap_or_default());
-                self.detour(&tape, Self::delete_items)?;
+                let mut record = finding.record.unwrap_or_default();
+                if is_alone && self.subject.batch.is_some() {
+                    record = batch::joined_record(&[record]);
+                }
+                self.detour(&record.choices, Self::delete_items)?;
             }
         }
-        Ok(false)
+        Ok(None)
+    }
+
+    /// `None` if there are more than `most`, or they cannot be listed.
+    fn count(&self, simpler: Simpler<'_>, most: u64) -> Step<Option<Count>> {
+        let steps = STEPS_PER_EVALUATION * most.max(self.subject.effort.proof);
+        let mut walk = Walk::new(self.subject.generator, simpler, steps, &self.deadline);
+        let mut count = Count { inputs: 0, fewest_items: None };
+        for (_, record) in walk.by_ref().take(most as usize + 1) {
+            count.inputs += 1;
+            count.fewest_items.get_or_insert(record.size.items);
+        }
+        self.heed_deadline()?;
+        Ok(walk.has_arrived.then_some(count))
+    }
+
+    /// Foresees the deadline, to spare the user a wait for nothing.
+    fn has_time_for(&self, evaluations: u64) -> bool {
+        let mut times = Vec::from(self.passing_times.clone());
+        times.sort();
+        let typical = times.get(times.len() / 2).copied().unwrap_or(Duration::ZERO);
+        typical.mul_f64(evaluations as f64 / self.settings.jobs as f64) < self.deadline.time_left()
     }
 }
 
-/// One step of a listing at a time, until it has `arrived` or the budget of steps rules that out.
-struct Walk<'a, S> {
-    subject: &'a S,
-    layers: &'a [Layer],
-    target: Option<&'a Record>,
-    listing: Option<Listing>,
-    budget: u64,
-    arrived: bool,
+struct Count {
+    inputs: u64,
+    fewest_items: Option<usize>,
 }
 
-impl<S: Subject> Iterator for Walk<'_, S> {
-    type Item = Option<Slot<S::Case>>;
+/// The simpler inputs one by one, until it `has_arrived` or its steps rule that out.
+struct Walk<'a, C> {
+    generator: &'a dyn Generator<C>,
+    simpler: Simpler<'a>,
+    listing: Option<Listing>,
+    steps_left: u64,
+    deadline: &'a Deadline,
+    has_arrived: bool,
+}
+
+impl<'a, C> Walk<'a, C> {
+    fn new(
+        generator: &'a dyn Generator<C>,
+        simpler: Simpler<'a>,
+        steps_left: u64,
+        deadline: &'a Deadline,
+    ) -> Self {
+        Self { generator, simpler, listing: None, steps_left, deadline, has_arrived: false }
+    }
+
+    /// Ends the walk for good.
+    fn end(&mut self, has_arrived: bool) -> Option<(C, Record)> {
+        (self.steps_left, self.has_arrived) = (0, has_arrived);
+        None
+    }
+}
+
+impl<C> Iterator for Walk<'_, C> {
+    type Item = (C, Record);
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.arrived {
-            return None;
-        }
-        if self.listing.as_ref().is_none_or(Listing::is_finished) {
-            let Some(&layer) = self.layers.split_off_first() else {
-                self.arrived = self.target.is_none();
-                return None;
-            };
-            self.listing = Some(Listing::new(layer));
-        }
-        let listing = self.listing.as_mut()?;
-        let target = self.target.filter(|_| self.layers.is_empty());
-        let estimate = match target {
-            Some(target) => listing.estimated_steps_before(&target.choices),
-            None => listing.estimated_steps(),
-        };
-        // The estimate is rough, so it only rules out what is far out of reach.
-        let is_hopeless = estimate > 100.0 * (self.budget + listing.steps) as f64;
-        self.budget = self.budget.checked_sub(1).filter(|_| !is_hopeless)?;
-
-        let made: Result<_, Unmade> = listing.step(|choices| self.subject.generate(choices));
-        let Some((case, record)) = made.ok()? else { return Some(None) };
-        match target {
-            Some(target) if record.loose < target.loose => Some(None),
-            Some(target) if record.compare(target).is_ge() => {
-                // Anything but the target itself means that the generator cannot make it.
-                self.arrived = record.compare(target).is_eq();
-                None
+        let Simpler { target, ends_at_target, .. } = self.simpler;
+        while self.steps_left > 0 && !self.deadline.has_passed() {
+            if self.listing.as_ref().is_none_or(Listing::is_finished) {
+                let Some(&layer) = self.simpler.layers.split_off_first() else {
+                    // If the target was due and never came, the listing has left inputs out.
+                    return self.end(!ends_at_target);
+                };
+                self.listing = Some(Listing::new(layer));
             }
-            _ => Some(Some(Slot::Made(case, Some(record.choices)))),
+            let listing = self.listing.as_mut()?;
+            let is_last = ends_at_target && self.simpler.layers.is_empty();
+            // The guess is rough, so it only rules out what is far out of reach.
+            let guess = listing.steps_left(is_last.then_some(&target.choices));
+            if guess > 30.0 * self.steps_left as f64 {
+                return self.end(false);
+            }
+            self.steps_left -= 1;
+            match listing.step(|choices| self.generator.generate(choices)) {
+                Err(_) => return self.end(false),
+                Ok(None) => {}
+                // The layer before has had these.
+                Ok(Some((_, record))) if is_last && record.size < target.size => {}
+                Ok(Some((case, record))) => match record.compare(target) {
+                    order if order.is_lt() => return Some((case, record)),
+                    order if is_last => return self.end(order.is_eq()),
+                    _ => {}
+                },
+            }
         }
+        None
     }
 }

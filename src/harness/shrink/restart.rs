@@ -1,46 +1,78 @@
-//! Looks for a smaller failure among new random cases.
+//! Looks for a better failure among new random cases.
 //!
 //! That is all there is for a generator that only takes a seed. It also helps where every edit
-//! changes the whole input, as when a set of edges is shuffled before it is printed.
-
-use std::time::{Duration, Instant};
+//! changes the whole input, as when a set of edges is shuffled before it is printed, and where
+//! another branch of the generator prints less.
 
 use super::{Shrinker, Step};
-use crate::harness::Subject;
-use crate::harness::search::{Seed, random_case};
+use crate::harness::search::{random_case, recorded};
+use crate::harness::source::Seed;
+use crate::harness::tape::Size;
+use crate::harness::{Purpose, Record, Tally};
 
-/// For one counterexample, in all.
-const MOST_SEEDS: u64 = 5_000;
+/// Edits alone deal well enough with fewer items or outer draws than this.
+pub(super) const SMALL: usize = 8;
+/// How many times its usual number of restarts one counterexample may have in all.
+const MOST_ROUNDS: u64 = 3;
 
-impl<S: Subject> Shrinker<'_, S> {
-    /// Tries up to `seeds` more seeds, for up to `time`, while the best has more than `enough`
-    /// loose draws.
-    pub(super) fn restart(&mut self, seeds: u64, time: Duration, enough: Option<usize>) -> Step {
-        let started = Instant::now();
-        for ordinal in (self.seeds_used..MOST_SEEDS).take(seeds as usize) {
-            self.check_clock()?;
-            let is_small = enough.is_some_and(|enough| self.best.record.loose <= enough);
-            if is_small || started.elapsed() > time || self.has_many_cases() {
+impl<C: Send> Shrinker<'_, C> {
+    /// Tries up to `seeds` more seeds, while the best is text or has more than `enough` outer draws.
+    pub(super) fn restart(&mut self, seeds: u64, enough: usize) -> Step {
+        self.pass = "trying other seeds";
+        let end = (self.restarts + seeds).min(MOST_ROUNDS * self.subject.effort.restarts);
+        while self.restarts < end && self.subject.batch.is_none() {
+            let best = self.best.record.size;
+            if best.bytes == 0 && best.outer_draws <= enough {
                 break;
             }
-            self.seeds_used += 1;
-            // Not the search's own seeds, which are known to pass.
-            let value = self.settings.seed.wrapping_add(ordinal);
-            match random_case(self.subject, Seed { value, ordinal }) {
-                Ok((case, record)) => {
-                    let is_smaller = match (self.subject.unit(), &self.best.finding.cases[..]) {
-                        (Some(_), [best]) => {
-                            self.subject.measure(&case) < self.subject.measure(best)
-                        }
-                        _ => record.bulk() < self.best.record.bulk(),
-                    };
-                    if is_smaller && self.is_new(&record) {
-                        self.adopt_if_failing(vec![case], record);
-                    }
-                }
-                Err(fault) => self.note(fault),
-            }
+            self.try_next_seed(|size| size < best)?;
         }
         Ok(())
+    }
+
+    /// While shrinking, a case must pass a time limit by a clear margin. If the best does not,
+    /// this looks for a case of any size that does.
+    pub(super) fn find_clear_failure(&mut self) -> Step<bool> {
+        self.pass = "looking for a slower input";
+        let purpose = Purpose::Shrink(&self.best.failure);
+        if let Ok(Some(_)) = self.subject.evaluate(&self.best.case, purpose, &mut Tally::default())
+        {
+            return Ok(true);
+        }
+        self.warnings
+            .push("this input only just passes the time limit, and may not do so again".into());
+        while self.restarts < self.subject.effort.restarts / 4 && self.best.is_generated {
+            if self.try_next_seed(|_| true)? {
+                self.warnings.pop();
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether its case was wanted, failed, and became the best.
+    fn try_next_seed(&mut self, is_wanted: impl FnOnce(Size) -> bool) -> Step<bool> {
+        self.heed_deadline()?;
+        // Not the search's own seeds, which are known to pass.
+        let seed =
+            Seed { value: self.settings.seed.wrapping_add(self.restarts), ordinal: self.restarts };
+        self.restarts += 1;
+        let made = random_case(&self.subject, seed, &self.deadline).unwrap_or_else(|fault| {
+            self.note(fault);
+            None
+        });
+        let Some((case, size, seed)) = made else { return Ok(false) };
+        // A large case uses up the budget of several small ones.
+        self.restarts += (size.outer_draws / (16 * self.subject.effort.draws_per_candidate)) as u64;
+        let Some(failure) = is_wanted(size).then(|| self.failure_on(&case)).flatten() else {
+            return Ok(false);
+        };
+        let Some(record) = recorded(&self.subject, seed) else { return Ok(false) };
+        let record = match self.subject.batch {
+            Some(_) => crate::harness::batch::joined_record(&[record]),
+            None => Record { size, ..record },
+        };
+        self.adopt(case, record, failure);
+        Ok(true)
     }
 }

@@ -3,15 +3,17 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
-use super::{Shrinker, Step, edited};
-use crate::harness::{Choice, Subject};
+use super::structure::SHORT_TAPE;
+use super::{Shrinker, Step};
+use crate::harness::Choice;
+use crate::harness::tape::edit;
 
 /// How many of the simplest values are each tried in turn, where bisection may step over them.
 const SCANNED_RANKS: i128 = 8;
 /// How many later values each value is paired with.
 const PARTNERS: usize = 4;
 
-impl<S: Subject> Shrinker<'_, S> {
+impl<C: Send> Shrinker<'_, C> {
     /// Gives the simplest value to all draws of a site, then to halves, quarters, and so on.
     pub(super) fn zero_blocks(&mut self) -> Step {
         for mut places in self.values_by_site() {
@@ -24,7 +26,7 @@ impl<S: Subject> Shrinker<'_, S> {
                 }
                 for block in places.chunks(width) {
                     let zero = |&place: &usize| Some((place, self.unsimplified(place)?.simplest()));
-                    self.attempt(&edited(
+                    self.attempt(&edit::set(
                         &self.best.record.choices,
                         block.iter().filter_map(zero),
                     ))?;
@@ -55,13 +57,14 @@ impl<S: Subject> Shrinker<'_, S> {
     }
 
     /// For failures that come and go as a value falls, such as on odd numbers only.
-    pub(super) fn search_each_value(&mut self) -> Step {
+    pub(super) fn scan_each_value(&mut self) -> Step {
         for place in self.values() {
             let Some(choice) = self.unsimplified(place) else { continue };
             for rank in (1..choice.rank().min(SCANNED_RANKS)).chain([choice.rank() - 1]) {
-                if self
-                    .attempt(&edited(&self.best.record.choices, [(place, choice.value_at(rank))]))?
-                {
+                if self.attempt(&edit::set(
+                    &self.best.record.choices,
+                    [(place, choice.value_at(rank))],
+                ))? {
                     break;
                 }
             }
@@ -80,7 +83,7 @@ impl<S: Subject> Shrinker<'_, S> {
         Ok(())
     }
 
-    /// Two values that hold each other up: both by one amount, or one a step and the other fully.
+    /// Two values that hold each other up: one a step and the other fully, or both by one amount.
     pub(super) fn lower_pairs(&mut self) -> Step {
         for (first, second) in self.pairs(&self.values()) {
             let (Some(one), Some(other)) = (self.unsimplified(first), self.unsimplified(second))
@@ -88,8 +91,31 @@ impl<S: Subject> Shrinker<'_, S> {
                 continue;
             };
             let edits = [(first, one.value_at(one.rank() - 1)), (second, other.simplest())];
-            if !self.attempt(&edited(&self.best.record.choices, edits))? {
+            if !self.attempt(&edit::set(&self.best.record.choices, edits))? {
                 self.shift(&[first, second], false)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes a value simpler at the cost of a later one of its site: by an exchange, or by
+    /// borrowing as in a subtraction, for the parts of one long number.
+    pub(super) fn trade_values(&mut self) -> Step {
+        for places in self.values_by_site() {
+            for (index, &first) in places.iter().enumerate() {
+                for &second in places[index + 1..].iter().take(PARTNERS) {
+                    let tape = &self.record().choices;
+                    let (Some(one), Some(other)) = (self.unsimplified(first), tape.get(second))
+                    else {
+                        break;
+                    };
+                    let exchange = [(first, other.value), (second, one.value)];
+                    let borrow = [(first, one.value_at(one.rank() - 1)), (second, other.high)];
+                    let could_borrow = second == first + 1 && other.is_simplest();
+                    if !self.attempt(&edit::set(tape, exchange))? && could_borrow {
+                        self.detour(&edit::set(tape, borrow), |it| it.lower(&[second], false))?;
+                    }
+                }
             }
         }
         Ok(())
@@ -113,7 +139,7 @@ impl<S: Subject> Shrinker<'_, S> {
             let fitting = sum.clamp(taker.low, taker.high);
             for (kept, taken) in [(0, wrapped), (sum - fitting, fitting)] {
                 let edits = [(from, giver.simplest() + kept), (to, taken)];
-                if self.attempt(&edited(&self.best.record.choices, edits))? {
+                if self.attempt(&edit::set(&self.best.record.choices, edits))? {
                     break;
                 }
             }
@@ -125,7 +151,7 @@ impl<S: Subject> Shrinker<'_, S> {
     fn lower(&mut self, places: &[usize], insist: bool) -> Step {
         let Some(choice) = self.unsimplified(places[0]) else { return Ok(()) };
         let record = self.record();
-        let set = |value| edited(&record.choices, places.iter().map(|&place| (place, value)));
+        let set = |value| edit::set(&record.choices, places.iter().map(|&place| (place, value)));
         if self.attempt(&set(choice.simplest()))? {
             return Ok(());
         }
@@ -135,22 +161,64 @@ impl<S: Subject> Shrinker<'_, S> {
         self.shift(places, insist)
     }
 
-    /// Moves the values at `places` towards their simplest by the largest common amount that
-    /// bisection finds. Unless told to `insist`, gives up if one or two steps do not work.
+    /// Moves the values at `places` towards their simplest, all by the same amount.
     fn shift(&mut self, places: &[usize], insist: bool) -> Step {
-        let record = self.record();
-        let offset = |place: usize| record.choices[place].value - record.choices[place].simplest();
-        let places: Vec<usize> =
-            places.iter().copied().filter(|&place| self.unsimplified(place).is_some()).collect();
-        let Some(distance) = places.iter().map(|&place| offset(place).abs()).min() else {
+        let strides = places.iter().filter_map(|&place| {
+            let choice = self.unsimplified(place)?;
+            Some((place, (choice.simplest() - choice.value).signum()))
+        });
+        self.slide(&strides.collect::<Vec<_>>(), Choice::simplest, insist)
+    }
+
+    /// Values that must stay close take turns to creep down. If the tape differs from `earlier`
+    /// only in values, this repeats that difference as often as it can.
+    pub(super) fn follow_trend(&mut self, earlier: &[Choice]) -> Step {
+        let tape = &self.best.record.choices;
+        if tape.len() != earlier.len() {
             return Ok(());
-        };
+        }
+        let changes = tape.iter().zip(earlier).map(|(now, then)| now.value - then.value);
+        let strides: Vec<_> = changes.enumerate().filter(|&(_, stride)| stride != 0).collect();
+        if strides.len() < 2 { Ok(()) } else { self.slide(&strides, Choice::simplest, false) }
+    }
+
+    /// A later option, or a larger number, may print less.
+    pub(super) fn raise_for_shorter_text(&mut self) -> Step {
+        if self.best.record.size.bytes == 0 {
+            return Ok(());
+        }
+        for place in self.values().into_iter().take(SHORT_TAPE) {
+            let record = self.record();
+            let Some(&choice) = record.choices.get(place) else { break };
+            if choice.last_rank() > 4 * SCANNED_RANKS {
+                self.slide(&[(place, 1)], |choice| choice.high, false)?;
+                continue;
+            }
+            for rank in choice.rank() + 1..=choice.last_rank() {
+                if self.attempt(&edit::set(&record.choices, [(place, choice.value_at(rank))]))? {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds to each place as many of its strides as bisection finds to work, short of passing
+    /// `goal`. Unless told to `insist`, gives up if one or two strides do not work.
+    fn slide(
+        &mut self,
+        strides: &[(usize, i128)],
+        goal: fn(&Choice) -> i128,
+        insist: bool,
+    ) -> Step {
+        let tape = &self.record().choices;
+        let room = strides.iter().map(|&(at, stride)| (goal(&tape[at]) - tape[at].value) / stride);
+        let Some(distance) = room.min().filter(|&distance| distance > 0) else { return Ok(()) };
         let mut fails_at = |left: i128| {
-            let moved = |&place: &usize| {
-                (place, record.choices[place].value - offset(place).signum() * (distance - left))
-            };
+            let moved =
+                |&(at, stride): &(usize, i128)| (at, tape[at].value + stride * (distance - left));
             Ok((0..distance).contains(&left)
-                && self.attempt(&edited(&record.choices, places.iter().map(moved)))?)
+                && self.attempt(&edit::set(tape, strides.iter().map(moved)))?)
         };
         if fails_at(0)? || fails_at(1)? {
             return Ok(());

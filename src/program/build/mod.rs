@@ -14,7 +14,7 @@ use std::time::Duration;
 use std::{env, fs, io};
 
 use super::process::{self, Host, Limits, Program, Python, escaped};
-use crate::harness::saved::read_input;
+use crate::harness::store::read_input;
 
 const COMPILER_LIMITS: Limits =
     Limits { time: Duration::from_secs(120), memory: 8 << 30, output: 1 << 20 };

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use crate::harness::saved::read_input;
+use crate::harness::store::read_input;
 
 /// `content`, then that of every file that it pulls in, directly or not.
 pub(super) fn with_includes(

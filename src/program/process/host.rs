@@ -25,7 +25,7 @@ pub(crate) struct Host {
     /// How large a stack each program gets.
     pub(in crate::program) stack: u64,
     scratch: TempDir,
-    idle_desks: Mutex<Vec<PathBuf>>,
+    idle_work_dirs: Mutex<Vec<PathBuf>>,
     /// The children that are meant to be there. Each leads its process group.
     known: Mutex<HashSet<Pid>>,
     /// Held for reading from a spawn until the child is known, and for writing by a sweep.
@@ -34,7 +34,7 @@ pub(crate) struct Host {
 }
 
 /// A folder that one thread has to itself for a run.
-pub(in crate::program) struct Desk<'a> {
+pub(in crate::program) struct WorkDir<'a> {
     host: &'a Host,
     path: PathBuf,
 }
@@ -62,7 +62,7 @@ impl Host {
             interrupt,
             stack,
             scratch: TempDir::with_prefix_in("crosscheck-", parent)?,
-            idle_desks: Mutex::default(),
+            idle_work_dirs: Mutex::default(),
             known: Mutex::new(usage::children(process::getpid()).into_iter().collect()),
             spawning: RwLock::default(),
             runs: AtomicU32::new(0),
@@ -73,13 +73,13 @@ impl Host {
         self.scratch.path()
     }
 
-    pub(in crate::program) fn desk(&self) -> io::Result<Desk<'_>> {
-        let idle = self.idle_desks.lock().expect("no thread panics").pop();
+    pub(in crate::program) fn work_dir(&self) -> io::Result<WorkDir<'_>> {
+        let idle = self.idle_work_dirs.lock().expect("no thread panics").pop();
         let path = match idle {
             Some(path) => path,
-            None => TempDir::with_prefix_in("desk-", self.scratch())?.keep(),
+            None => TempDir::with_prefix_in("run-", self.scratch())?.keep(),
         };
-        Ok(Desk { host: self, path })
+        Ok(WorkDir { host: self, path })
     }
 
     /// A file with no name, in memory where that is possible.
@@ -170,7 +170,7 @@ impl Drop for Group<'_> {
     }
 }
 
-impl Deref for Desk<'_> {
+impl Deref for WorkDir<'_> {
     type Target = Path;
 
     fn deref(&self) -> &Path {
@@ -178,11 +178,11 @@ impl Deref for Desk<'_> {
     }
 }
 
-impl Drop for Desk<'_> {
-    /// Only an empty desk is used again, so that no run sees the files of another.
+impl Drop for WorkDir<'_> {
+    /// Only an empty folder is used again, so that no run sees the files of another.
     fn drop(&mut self) {
         if fs::read_dir(&self.path).is_ok_and(|mut entries| entries.next().is_none()) {
-            self.host.idle_desks.lock().expect("no thread panics").push(self.path.clone());
+            self.host.idle_work_dirs.lock().expect("no thread panics").push(self.path.clone());
         } else {
             let _ = fs::remove_dir_all(&self.path);
         }

@@ -49,7 +49,7 @@ pub(crate) struct Program {
     pub(super) overhead: u64,
     pub(super) python: Option<Python>,
     /// For a generator: what follows the seed.
-    pub(crate) later_arguments: Vec<OsString>,
+    pub(super) later_arguments: Vec<OsString>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -88,7 +88,7 @@ impl Limits {
     pub(super) const HELPER: Self = Self {
         time: Duration::from_secs(10),
         memory: 2 << 30,
-        output: crate::harness::saved::MOST_INPUT_BYTES,
+        output: crate::harness::store::MOST_INPUT_BYTES,
     };
 }
 
@@ -99,11 +99,16 @@ impl Program {
         command
     }
 
+    /// Whether each run has to start an interpreter or a virtual machine.
+    pub(super) fn starts_slowly(&self) -> bool {
+        self.python.is_some() || self.overhead > 0
+    }
+
     /// Runs it in an empty folder.
     pub(super) fn run(&self, host: &Host, input: &[u8], limits: Limits) -> Result<Run, Fault> {
-        let desk = host.desk().map_err(|error| self.cannot_run(&error))?;
+        let work_dir = host.work_dir().map_err(|error| self.cannot_run(&error))?;
         let mut command = self.command();
-        command.current_dir(&*desk);
+        command.current_dir(&*work_dir);
         self.run_as(host, command, input, limits)
     }
 

@@ -1,7 +1,5 @@
 //! Keeps Python interpreters alive, since starting one costs far more than a typical run.
 
-mod steered;
-
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::os::fd::OwnedFd;
@@ -9,20 +7,21 @@ use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::sync::Mutex;
 
-pub(super) use steered::{Drawn, Steered};
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 
 use super::process::{Ending, Group, Meter, Run, TICK};
 use super::{Host, Limits, Program};
 use crate::harness::Fault;
 
-pub(super) const WARM: &str = include_str!("warm.py");
+pub(super) const WARM: &[(&str, &str)] = &[("warm.py", include_str!("warm.py"))];
 
 /// As many interpreters as are needed at once, each running `server` on the user's script.
 pub(super) struct Pool<'a> {
     host: &'a Host,
-    pub program: Program,
-    server: NamedTempFile,
+    program: Program,
+    /// Holds the server's files.
+    folder: TempDir,
+    server: &'static str,
     idle: Mutex<Vec<Interpreter<'a>>>,
 }
 
@@ -35,11 +34,18 @@ struct Interpreter<'a> {
 }
 
 impl<'a> Pool<'a> {
-    pub fn new(host: &'a Host, program: Program, server: &str) -> Result<Self, Fault> {
-        let file = NamedTempFile::new_in(host.scratch());
-        let file = file.and_then(|file| fs::write(&file, server).map(|()| file));
-        let server = file.map_err(|error| program.cannot_run(&error))?;
-        Ok(Self { host, program, server, idle: Mutex::default() })
+    /// `files` are the server's names and sources. The first is the one to run.
+    pub fn new(
+        host: &'a Host,
+        program: Program,
+        files: &[(&'static str, &str)],
+    ) -> Result<Self, Fault> {
+        let folder = TempDir::new_in(host.scratch()).map_err(|error| program.cannot_run(&error))?;
+        for (name, source) in files {
+            fs::write(folder.path().join(name), source)
+                .map_err(|error| program.cannot_run(&error))?;
+        }
+        Ok(Self { host, program, folder, server: files[0].0, idle: Mutex::default() })
     }
 
     /// Sends one line. `read` makes an ending of the line that comes back.
@@ -78,7 +84,9 @@ impl<'a> Pool<'a> {
         let input = NamedTempFile::new_in(self.host.scratch())?;
         let (stdout, stderr) = (self.host.unnamed_file()?, self.host.unnamed_file()?);
         let mut program = self.program.clone();
-        program.arguments.insert(program.arguments.len() - 1, self.server.path().into());
+        program
+            .arguments
+            .insert(program.arguments.len() - 1, self.folder.path().join(self.server).into());
         let mut command = program.command();
         command
             .arg(Limits::HELPER.output.to_string())

@@ -116,6 +116,9 @@ fn main() {
                 thread::sleep(Duration::from_secs(600));
             }
             ("slow when small", _) if board.len() > 20 => moves += 1,
+            ("hidden", _) if *board == "CKBBB" => process::exit(3),
+            ("hidden", _) if ["CKBEF", "BFEKC"].contains(board) => moves += 1,
+            ("first", _) if *board == "BFEKC" || (*board == "CKBEF" && index == 0) => moves += 1,
             ("stdout", 1) => flood(io::stdout()),
             ("stderr", 1) => flood(io::stderr()),
             ("memory", 1) => drop(hint::black_box(vec![1_u8; 200 << 20])),

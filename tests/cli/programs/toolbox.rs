@@ -19,6 +19,14 @@ fn is_valid(text: &str) -> bool {
     lines.len() >= 3 && lines.len() % 2 == 1 && lines[0] == [lines.len() as i128 / 2] && lines[1..].chunks(2).all(is_case)
 }
 
+/// A header whose number in `column` counts the lines below. Each starts with its own width.
+fn has_its_rows(text: &str, column: usize) -> bool {
+    let lines: Vec<Vec<i128>> = text.lines().map(numbers).collect();
+    let is_whole = |line: &Vec<i128>| line.first() == Some(&(line.len() as i128)) && line.len() > 1;
+    let Some((header, rows)) = lines.split_first() else { return false };
+    header.len() == column + 2 && header[column] == rows.len() as i128 && !rows.is_empty() && rows.iter().all(is_whole)
+}
+
 fn generate(mut seed: u64) {
     let mut draw = |most: u64| {
         seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
@@ -46,6 +54,14 @@ fn main() {
         "wrong-from" => println!("{} yes", sum + i128::from(numbers(&input).iter().any(|&it| it >= argument))),
         "slow-over" if input.len() as i128 > argument => thread::sleep(Duration::from_secs(600)),
         "slow-over" => println!("{sum} yes"),
+        "naps" => {
+            thread::sleep(Duration::from_millis(sum as u64));
+            println!("{sum} yes");
+        }
+        "slow-on" if numbers(&input).contains(&argument) => thread::sleep(Duration::from_secs(600)),
+        "slow-on" => println!("{sum} yes"),
+        "wrong-on" => println!("{} yes", sum + i128::from(numbers(&input).contains(&argument))),
+        "rows" => process::exit(if has_its_rows(&input, argument as usize) { 0 } else { 3 }),
         "exit" => {
             eprintln!("it broke");
             process::exit(argument as i32);

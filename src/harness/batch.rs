@@ -1,0 +1,49 @@
+//! Many cases in one run, as a contestant's program reads them from one file.
+//!
+//! The subject's generator makes files of one case. The search joins them, and the shrinker sees
+//! the joined file as a list. Oracles, views and formats only ever see one file.
+
+use super::{Choice, Choices, Generator, NoCase, Record};
+
+pub(crate) trait Batch<C>: Sync {
+    /// How many cases a file may hold.
+    fn capacity(&self) -> usize;
+
+    fn join(&self, files: Vec<C>) -> C;
+
+    /// The size of each case in a file.
+    fn sizes(&self, file: &C) -> Vec<usize>;
+}
+
+/// Makes whole files, as a count and then that many cases.
+pub(super) struct Batched<'a, C> {
+    pub single: &'a dyn Generator<C>,
+    pub batch: &'a dyn Batch<C>,
+}
+
+impl<C> Generator<C> for Batched<'_, C> {
+    fn generate(&self, choices: &mut Choices<'_>) -> Result<C, NoCase> {
+        let most = self.batch.capacity() as i128;
+        let files = choices.list(1, most, |choices, _| self.single.generate(choices));
+        Ok(self.batch.join(files.into_iter().collect::<Result<_, _>>()?))
+    }
+
+    fn tape_of(&self, file: &C) -> Option<Vec<Choice>> {
+        let count = Choice::literal(self.batch.sizes(file).len() as i128);
+        Some([vec![count], self.single.tape_of(file)?].concat())
+    }
+}
+
+/// A record from which [`Batched`] makes the file of these cases.
+pub(super) fn joined_record(cases: &[Record]) -> Record {
+    let values = cases.iter().flat_map(|case| &case.choices).map(|choice| choice.value);
+    let choices: Vec<Choice> =
+        std::iter::once(cases.len() as i128).chain(values).map(Choice::literal).collect();
+    Record { drawn: choices.len(), choices, ..Record::default() }
+}
+
+/// The tape of a file's case, if it has only one.
+pub(super) fn only_case(file: &[Choice]) -> Option<Vec<Choice>> {
+    let (count, case) = file.split_first()?;
+    (count.value == 1).then(|| case.iter().map(|choice| Choice::literal(choice.value)).collect())
+}

@@ -1,0 +1,43 @@
+//! How much work each stage may do. It is counted in evaluations and never in time, so that one
+//! seed gives one result on any machine.
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Effort {
+    /// How many evaluations a thread takes on at a time.
+    pub chunk: usize,
+    /// How many candidates in a row a costly shrinking pass may try in vain.
+    pub patience: u64,
+    /// Making a tape of this many draws costs about as much as one more candidate.
+    pub draws_per_candidate: usize,
+    /// How many new random cases may be made in search of a smaller failure.
+    pub restarts: u64,
+    /// How many steps a walk out of a local minimum may take.
+    pub walk: u64,
+    /// How many evaluations may go to showing that nothing simpler fails.
+    pub proof: u64,
+}
+
+impl Effort {
+    /// For a function call.
+    pub const FUNCTION: Self = Self {
+        chunk: 64,
+        patience: 100_000,
+        draws_per_candidate: 64,
+        restarts: 2_000,
+        walk: 10_000,
+        proof: 150_000,
+    };
+
+    /// For a run of a compiled program.
+    pub const PROGRAM: Self = Self {
+        chunk: 1,
+        patience: 1_000,
+        draws_per_candidate: 20_000,
+        restarts: 500,
+        walk: 150,
+        proof: 1_000,
+    };
+
+    /// For a program that has to start an interpreter or a virtual machine.
+    pub const INTERPRETER: Self = Self { patience: 150, restarts: 100, walk: 20, ..Self::PROGRAM };
+}

@@ -1,0 +1,53 @@
+//! What went wrong, and on which case.
+
+use super::{Choice, Record, Verdict};
+
+/// How the code under test went wrong on one case.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Failure {
+    pub verdict: Verdict,
+    /// The solver or program at fault.
+    pub culprit: String,
+    /// Tells failures of one verdict and culprit apart: a law's name, or where a panic began.
+    pub cause: String,
+    pub expected: Option<String>,
+    pub actual: Option<String>,
+    /// The first whitespace-separated token at which those two differ.
+    pub difference: Option<usize>,
+    pub detail: Option<String>,
+    /// The tapes of the inputs that a broken law called the solver on.
+    pub law_inputs: Vec<Vec<Choice>>,
+}
+
+impl Failure {
+    pub fn new(verdict: Verdict, culprit: &str) -> Self {
+        Self {
+            verdict,
+            culprit: culprit.to_owned(),
+            cause: String::new(),
+            expected: None,
+            actual: None,
+            difference: None,
+            detail: None,
+            law_inputs: Vec::new(),
+        }
+    }
+
+    /// Whether shrinking may move from one to the other.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.verdict, &self.culprit, &self.cause) == (other.verdict, &other.culprit, &other.cause)
+    }
+
+    /// Whether it rests on a clock, so that a case near the limit may go either way.
+    pub fn is_timed(&self) -> bool {
+        self.verdict == Verdict::TimeLimitExceeded
+    }
+}
+
+/// A failing case.
+pub(crate) struct Finding<C> {
+    pub case: C,
+    /// How the generator made it, unless it came from a file.
+    pub record: Option<Record>,
+    pub failure: Failure,
+}

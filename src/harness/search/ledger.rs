@@ -1,0 +1,56 @@
+//! Chunks finish in any order, and are added up in the order that they were handed out.
+
+use std::collections::BTreeMap;
+
+use super::{End, Listed, Searched};
+use crate::harness::Tally;
+
+/// What came of one chunk.
+pub(super) struct Entry<C> {
+    pub tally: Tally,
+    pub is_listed: bool,
+    pub completes: Option<Listed>,
+    pub end: End<C>,
+}
+
+pub(super) struct Ledger<C> {
+    pub total: Searched<C>,
+    has_skipped_listed: bool,
+    next: usize,
+    waiting: BTreeMap<usize, Entry<C>>,
+}
+
+impl<C> Ledger<C> {
+    pub fn new() -> Self {
+        let total =
+            Searched { tally: Tally::default(), listed: None, compared: None, end: End::Finished };
+        Self { total, has_skipped_listed: false, next: 0, waiting: BTreeMap::new() }
+    }
+
+    /// Returns the number of cases added up so far.
+    pub fn enter(&mut self, index: usize, entry: Entry<C>) -> u64 {
+        self.waiting.insert(index, entry);
+        while let Some(entry) = self.waiting.remove(&self.next) {
+            self.next += 1;
+            self.add(entry);
+        }
+        self.total.tally.cases
+    }
+
+    fn add(&mut self, entry: Entry<C>) {
+        match (&self.total.end, entry.end) {
+            (End::Failed(_) | End::Faulted(_), _) => return,
+            (End::Finished, End::Finished) => {
+                self.has_skipped_listed |= entry.is_listed && entry.tally.skipped > 0;
+                self.total.listed = entry.completes.or(self.total.listed);
+                if !self.has_skipped_listed {
+                    self.total.compared = self.total.listed;
+                }
+            }
+            (End::Stopped, End::Finished) => {}
+            // What another thread found as time ran out is still worth having.
+            (_, end) => self.total.end = end,
+        }
+        self.total.tally.add(&entry.tally);
+    }
+}

@@ -1,0 +1,192 @@
+//! The one loop that checks cases, on any number of threads with the same result.
+
+mod ledger;
+mod random;
+mod schedule;
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use ledger::Ledger;
+pub(super) use random::{random_case, recorded};
+pub(super) use schedule::Schedule;
+
+use super::settings::Deadline;
+use super::source::Seed;
+use super::{Fault, Finding, Progress, Purpose, Record, Settings, Subject, Tally, batch};
+
+/// What a main thread usually has, so that recursion fails no sooner here.
+const STACK_BYTES: usize = 8 << 20;
+
+pub(super) enum Slot<C> {
+    /// A case, with its record unless it came from a file.
+    Made(C, Option<Record>),
+    /// A case that the checking thread is to make.
+    Random(Seed),
+}
+
+/// The work that a thread takes on at a time.
+pub(super) struct Chunk<C> {
+    pub slots: Vec<Slot<C>>,
+    /// Whether the slots belong to the listing of every input.
+    pub is_listed: bool,
+    /// How far that listing has come once this chunk and all before it have passed.
+    pub completes: Option<Listed>,
+}
+
+impl<C> Chunk<C> {
+    pub fn of(slots: Vec<Slot<C>>) -> Self {
+        Self { slots, is_listed: false, completes: None }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Listed {
+    UpTo(usize),
+    Everything,
+}
+
+pub(super) enum End<C> {
+    /// There were no more chunks.
+    Finished,
+    /// Time ran out, or the user interrupted.
+    Stopped,
+    Failed(Box<Finding<C>>),
+    Faulted(Fault),
+}
+
+pub(super) struct Searched<C> {
+    pub tally: Tally,
+    /// How far the listing came.
+    pub listed: Option<Listed>,
+    /// How far it came before the reference first skipped one of its cases.
+    pub compared: Option<Listed>,
+    pub end: End<C>,
+}
+
+pub(super) struct Search<'a, C> {
+    pub subject: Subject<'a, C>,
+    pub settings: &'a Settings,
+    pub deadline: &'a Deadline,
+    pub purpose: Purpose<'a>,
+}
+
+/// Where a case came from.
+enum Origin {
+    Made(Option<Record>),
+    Random(Seed),
+}
+
+impl<C: Send> Search<'_, C> {
+    /// Checks `chunks` up to the first that fails.
+    pub fn run(&self, chunks: impl Iterator<Item = Result<Chunk<C>, Fault>> + Send) -> Searched<C> {
+        let chunks = Mutex::new(chunks.fuse().enumerate());
+        let ledger = Mutex::new(Ledger::new());
+        let last_needed = AtomicUsize::new(usize::MAX);
+        let work = || {
+            while last_needed.load(Ordering::Relaxed) == usize::MAX {
+                let Some((index, chunk)) = chunks.lock().expect("no thread panics").next() else {
+                    break;
+                };
+                let entry =
+                    self.check_chunk(chunk, || index <= last_needed.load(Ordering::Relaxed));
+                if !matches!(entry.end, End::Finished) {
+                    last_needed.fetch_min(index, Ordering::Relaxed);
+                }
+                let cases = ledger.lock().expect("no thread panics").enter(index, entry);
+                if matches!(self.purpose, Purpose::Search) {
+                    (self.settings.watch)(Progress::Searching { cases });
+                }
+            }
+        };
+        thread::scope(|scope| {
+            for _ in 1..self.settings.jobs {
+                // With fewer threads than were asked for, the result is the same.
+                let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+            }
+            work();
+        });
+        ledger.into_inner().expect("no thread panics").total
+    }
+
+    fn check_chunk(
+        &self,
+        chunk: Result<Chunk<C>, Fault>,
+        is_needed: impl Fn() -> bool,
+    ) -> ledger::Entry<C> {
+        let mut tally = Tally::default();
+        let (is_listed, completes) =
+            chunk.as_ref().map_or((false, None), |chunk| (chunk.is_listed, chunk.completes));
+        let checked = chunk.map_err(End::Faulted).and_then(|chunk| {
+            let mut slots = chunk.slots.into_iter();
+            loop {
+                if self.deadline.has_passed() || !is_needed() {
+                    return Err(End::Stopped);
+                }
+                self.check_next(&mut slots, &mut tally)?;
+                if slots.len() == 0 {
+                    return Ok(());
+                }
+            }
+        });
+        let end = match checked {
+            Ok(()) => End::Finished,
+            Err(End::Faulted(_)) if self.settings.interrupt.is_raised() => End::Stopped,
+            Err(end) => end,
+        };
+        ledger::Entry { tally, is_listed, completes, end }
+    }
+
+    /// Makes one evaluation, of the next slot or the next batch of them.
+    fn check_next(
+        &self,
+        slots: &mut impl Iterator<Item = Slot<C>>,
+        tally: &mut Tally,
+    ) -> Result<(), End<C>> {
+        let Some(first) = slots.next() else { return Ok(()) };
+        let Some(batch) = self.subject.batch else {
+            let (case, origin) = self.make(first)?;
+            return self.check(case, tally, || self.record_of(origin));
+        };
+        let slots = std::iter::once(first).chain(slots).take(batch.capacity());
+        let (cases, origins): (_, Vec<_>) =
+            slots.map(|slot| self.make(slot)).collect::<Result<_, _>>()?;
+        self.check(batch.join(cases), tally, || {
+            let records: Option<Vec<_>> =
+                origins.into_iter().map(|it| self.record_of(it)).collect();
+            records.as_deref().map(batch::joined_record)
+        })
+    }
+
+    fn check(
+        &self,
+        case: C,
+        tally: &mut Tally,
+        record: impl FnOnce() -> Option<Record>,
+    ) -> Result<(), End<C>> {
+        match self.subject.evaluate(&case, self.purpose, tally).map_err(End::Faulted)? {
+            Some(failure) => {
+                Err(End::Failed(Box::new(Finding { case, record: record(), failure })))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn make(&self, slot: Slot<C>) -> Result<(C, Origin), End<C>> {
+        match slot {
+            Slot::Made(case, record) => Ok((case, Origin::Made(record))),
+            Slot::Random(seed) => {
+                let made = random_case(&self.subject, seed, self.deadline).map_err(End::Faulted)?;
+                made.map(|(case, _, seed)| (case, Origin::Random(seed))).ok_or(End::Stopped)
+            }
+        }
+    }
+
+    fn record_of(&self, origin: Origin) -> Option<Record> {
+        match origin {
+            Origin::Made(record) => record,
+            Origin::Random(seed) => recorded(&self.subject, seed),
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Which cases a campaign checks, in which order. A longer run begins as a shorter one does.
+
+use fastrand::Rng;
+
+use super::{Chunk, Listed, Slot};
+use crate::harness::settings::{Deadline, Engine, Settings};
+use crate::harness::source::{Layer, Listing, Seed};
+use crate::harness::{Control, Fault, NoCase, Subject};
+
+/// Listing pays when it completes a size, so it waits until it can do that within its allowance.
+/// That is this many steps, or a quarter of the cases so far.
+const FIRST_ALLOWANCE: u64 = 150;
+/// Completing the last size ends the search, which is worth this many, or twice the cases so far.
+const FIRST_ALLOWANCE_TO_FINISH: u64 = 600;
+/// The simplest input always pays, if it comes within this many steps.
+const STEPS_TO_SIMPLEST: u64 = 2_000;
+
+pub(in crate::harness) struct Schedule<'a, C> {
+    subject: Subject<'a, C>,
+    settings: &'a Settings,
+    deadline: &'a Deadline,
+    listing: Option<Listing>,
+    /// How often listing has run the generator.
+    steps: u64,
+    seeds: Rng,
+    chunks: u32,
+    /// Cases handed out so far, to any shard.
+    cases: u64,
+    has_listed: bool,
+    is_over: bool,
+}
+
+fn listing_of(items: usize) -> Listing {
+    Listing::new(Layer { skips_reorderings: true, ..Layer::of(items) })
+}
+
+impl<'a, C> Schedule<'a, C> {
+    pub fn new(subject: Subject<'a, C>, settings: &'a Settings, deadline: &'a Deadline) -> Self {
+        let lists =
+            settings.engine != Engine::Random && subject.generator.control() != Control::Seed;
+        Self {
+            subject,
+            settings,
+            deadline,
+            listing: lists.then(|| listing_of(0)),
+            steps: 0,
+            seeds: Rng::with_seed(settings.seed),
+            chunks: 0,
+            cases: 0,
+            has_listed: false,
+            is_over: false,
+        }
+    }
+
+    /// Chunks start at one case and double, so that an early failure is a small one.
+    fn next_chunk_len(&self) -> u64 {
+        let at_once = self.subject.batch.map_or(1, |batch| batch.capacity());
+        let full = (at_once * self.subject.effort.chunk) as u64;
+        full.min(1 << (self.chunks / 2).min(32)).min(self.settings.case_limit() - self.cases)
+    }
+
+    fn add(&mut self, chunk: &mut Chunk<C>, slot: Slot<C>) {
+        let (index, count) = self.settings.shard;
+        if self.cases % count == index {
+            chunk.slots.push(slot);
+        }
+        self.cases += 1;
+    }
+
+    fn is_sweep(&self) -> bool {
+        matches!(self.settings.engine, Engine::Exhaustive(_))
+    }
+
+    fn listing_pays(&self) -> bool {
+        self.listing.as_ref().is_some_and(|listing| {
+            let allowance = match listing.has_more {
+                true => FIRST_ALLOWANCE.max(self.cases / 4),
+                false => FIRST_ALLOWANCE_TO_FINISH.max(self.cases.saturating_mul(2)),
+            };
+            let seeks_simplest = !self.has_listed && self.steps < STEPS_TO_SIMPLEST;
+            self.is_sweep()
+                || seeks_simplest
+                || self.steps as f64 + listing.steps_left(None) <= allowance as f64
+        })
+    }
+
+    fn list(&mut self, until: u64) -> Result<Chunk<C>, Fault> {
+        let mut chunk = Chunk { slots: Vec::new(), is_listed: true, completes: None };
+        while self.cases < until && self.listing_pays() && !self.deadline.has_passed() {
+            let Some(mut listing) = self.listing.take() else { break };
+            self.steps += 1;
+            match listing.step(|choices| self.subject.generator.generate(choices)) {
+                Ok(None) => {}
+                Ok(Some((case, record))) => {
+                    self.has_listed = true;
+                    self.add(&mut chunk, Slot::Made(case, Some(record)));
+                }
+                Err(NoCase::Fault(fault)) => return Err(fault),
+                Err(_) if self.is_sweep() => {
+                    return Err(Fault::new(
+                        "the inputs cannot be listed: the generator has a loop that can draw for \
+                         ever. Lists that it draws with `vec` would have an end",
+                    ));
+                }
+                Err(_) => break,
+            }
+            self.listing = if listing.is_finished() {
+                self.finish(&listing, &mut chunk)
+            } else {
+                Some(listing)
+            };
+        }
+        Ok(chunk)
+    }
+
+    /// Notes what a finished layer shows, and returns the next one.
+    fn finish(&mut self, listing: &Listing, chunk: &mut Chunk<C>) -> Option<Listing> {
+        let items = listing.layer.items;
+        if self.subject.generator.control() == Control::Full {
+            let listed = if listing.has_more { Listed::UpTo(items) } else { Listed::Everything };
+            chunk.completes = self.has_listed.then_some(listed);
+            self.is_over = !listing.has_more;
+        }
+        self.is_over |= self.settings.engine == Engine::Exhaustive(items);
+        (listing.has_more && !self.is_over).then(|| listing_of(items + 1))
+    }
+}
+
+impl<C> Iterator for Schedule<'_, C> {
+    type Item = Result<Chunk<C>, Fault>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let until = self.cases + self.next_chunk_len();
+        if self.is_over || until == self.cases {
+            return None;
+        }
+        let is_listing_turn = self.chunks.is_multiple_of(2) || self.is_sweep();
+        self.chunks = self.chunks.wrapping_add(1);
+        if is_listing_turn && self.listing_pays() {
+            return Some(self.list(until));
+        }
+        let mut chunk = Chunk::of(Vec::new());
+        while self.cases < until {
+            let seed = Seed { value: self.seeds.u64(..), ordinal: self.cases };
+            self.add(&mut chunk, Slot::Random(seed));
+        }
+        Some(Ok(chunk))
+    }
+}

@@ -1,0 +1,115 @@
+//! From a tape to a verdict, and perhaps to a new best.
+
+use std::hash::BuildHasher;
+use std::rc::Rc;
+use std::time::Instant;
+
+use rustc_hash::FxBuildHasher;
+
+use super::{Best, Halt, Shrinker, Step};
+use crate::harness::{Choice, Choices, Failure, Fault, NoCase, Progress, Purpose, Record, Tally};
+
+/// How many of the latest evaluations tell how long one takes.
+const TIMES_KEPT: usize = 31;
+
+impl<C: Send> Shrinker<'_, C> {
+    /// Makes the case behind `tape` the best so far, if it fails.
+    pub(super) fn start_from(&mut self, tape: &[Choice]) -> Step<bool> {
+        let made = self.make(tape)?;
+        Ok(made.is_some_and(|(case, record)| self.adopt_if_failing(case, record).is_some()))
+    }
+
+    /// Keeps what `tape` makes, if that is simpler and still fails.
+    pub(super) fn attempt(&mut self, tape: &[Choice]) -> Step<bool> {
+        self.attempt_if(tape, |_| true)
+    }
+
+    /// As [`attempt`](Self::attempt), but spares the evaluation unless the record `is_promising`.
+    pub(super) fn attempt_if(
+        &mut self,
+        tape: &[Choice],
+        is_promising: impl FnOnce(&Record) -> bool,
+    ) -> Step<bool> {
+        let Some((case, record)) = self.make(tape)? else { return Ok(false) };
+        Ok(record.compare(&self.best.record).is_lt()
+            && is_promising(&record)
+            && self.is_new(&record)
+            && self.adopt_if_failing(case, record).is_some())
+    }
+
+    /// Moves to `tape` even if it is no simpler, and comes back unless `onwards` then gets ahead.
+    pub(super) fn detour(
+        &mut self,
+        tape: &[Choice],
+        onwards: impl FnOnce(&mut Self) -> Step,
+    ) -> Step {
+        let improvements = self.improvements;
+        let Some((case, record)) = self.make(tape)? else { return Ok(()) };
+        if !self.is_new(&record) {
+            return Ok(());
+        }
+        let Some(home) = self.adopt_if_failing(case, record) else { return Ok(()) };
+        let outcome = onwards(self);
+        if self.best.record.compare(&home.record).is_ge() {
+            (self.best, self.improvements) = (home, improvements);
+        }
+        outcome
+    }
+
+    fn is_new(&mut self, record: &Record) -> bool {
+        self.tried.insert(FxBuildHasher.hash_one(&record.choices))
+    }
+
+    pub(super) fn make(&mut self, tape: &[Choice]) -> Step<Option<(C, Record)>> {
+        self.heed_deadline()?;
+        if self.fruitless > self.patience {
+            return Err(Halt::Fruitless);
+        }
+        self.fruitless += 1 + (tape.len() / self.subject.effort.draws_per_candidate) as u64;
+        match self.generator.make(Choices::replay(tape)) {
+            Ok(made) => return Ok(Some(made)),
+            Err(NoCase::Fault(fault)) => self.note(fault),
+            Err(_) => {}
+        }
+        Ok(None)
+    }
+
+    /// Returns what was the best before.
+    pub(super) fn adopt_if_failing(&mut self, case: C, record: Record) -> Option<Best<C>> {
+        let failure = self.failure_on(&case)?;
+        Some(self.adopt(case, record, failure))
+    }
+
+    pub(super) fn adopt(&mut self, case: C, record: Record, failure: Failure) -> Best<C> {
+        self.is_new(&record);
+        (self.improvements, self.fruitless) = (self.improvements + 1, 0);
+        let lists = self.generator.lists(&record).into();
+        let best = Best { case, failure, record: Rc::new(record), is_generated: true, lists };
+        std::mem::replace(&mut self.best, best)
+    }
+
+    /// The failure on `case`, if it is like that of the best.
+    pub(super) fn failure_on(&mut self, case: &C) -> Option<Failure> {
+        self.candidates += 1;
+        (self.settings.watch)(Progress::Shrinking { pass: self.pass, candidates: self.candidates });
+        let (purpose, started) = (Purpose::Shrink(&self.best.failure), Instant::now());
+        match self.subject.evaluate(case, purpose, &mut Tally::default()) {
+            Ok(Some(failure)) => return Some(failure),
+            Ok(None) => {
+                self.passing_times.truncate(TIMES_KEPT - 1);
+                self.passing_times.push_front(started.elapsed());
+            }
+            Err(fault) => self.note(fault),
+        }
+        None
+    }
+
+    /// A counterexample in hand is not given up because a helper breaks on a smaller input.
+    pub(super) fn note(&mut self, fault: Fault) {
+        self.first_fault.get_or_insert(fault);
+    }
+
+    pub(super) fn heed_deadline(&self) -> Step {
+        if self.deadline.has_passed() { Err(Halt::Deadline) } else { Ok(()) }
+    }
+}

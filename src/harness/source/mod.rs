@@ -1,0 +1,247 @@
+//! Where a generator's choices come from: chance, a tape, a fuzzer's bytes, or a listing of all.
+
+mod delegate;
+mod listing;
+mod replay;
+mod spans;
+pub(crate) mod style;
+mod swarm;
+
+use std::panic::{self, AssertUnwindSafe, Location};
+
+use arbitrary::Unstructured;
+pub(crate) use delegate::{Drawn, Plan};
+pub(crate) use listing::{Layer, Listing};
+use replay::Replay;
+use swarm::Bounds;
+pub(crate) use swarm::{Swarm, float_at, ordinal_of};
+
+use super::{Choice, Fault, Record, Site};
+
+/// A generator that draws more than this for one input is taken to be looping.
+pub(crate) const MOST_DRAWS: usize = 4_000_000;
+/// How many draws a generator gets after its tape or bytes have ended, its lists aside.
+const PATIENCE: usize = 5_000;
+
+/// Where a generator gets its decisions.
+///
+/// A generator is a plain function from `&mut Choices` to an input. It must depend on nothing
+/// else. The same function then serves random testing, exhaustive sweeps, fuzzing and shrinking,
+/// which edits the recorded choices and calls the generator again.
+///
+/// ```
+/// use crosscheck::Choices;
+///
+/// /// A list, and a range of indices that is always valid for it.
+/// fn query(choices: &mut Choices) -> (Vec<i32>, usize, usize) {
+///     let values = choices.vec(1..=100, |choices| choices.int(-1000..=1000));
+///     let start = choices.int(0..values.len());
+///     let end = choices.int(start..=values.len());
+///     (values, start, end)
+/// }
+/// ```
+pub struct Choices<'a> {
+    source: Source<'a>,
+    record: Record,
+    /// Most random cases pass, so only their seed is kept.
+    keeps_tape: bool,
+    /// Values that the next draws must take, last first.
+    forced: Vec<i128>,
+    /// The label of the innermost open span.
+    label: Site,
+    /// How many lists and nodes are open.
+    enclosed: usize,
+    /// How many nodes are open.
+    depth: usize,
+    /// How many of those were too deep, and so were asked to be leaves.
+    overgrown: usize,
+    bound: Layer,
+    /// Whether `bound` has ruled anything out.
+    hit_bound: bool,
+    /// How many cases came before this one, for a generator that takes its seed as a size.
+    ordinal: u64,
+}
+
+enum Source<'a> {
+    Random(Box<Swarm>),
+    Replay(Replay<'a>),
+    Bytes(Unstructured<'a>),
+}
+
+/// What a random case is made from.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Seed {
+    pub value: u64,
+    /// How many cases came before this one.
+    pub ordinal: u64,
+}
+
+/// Why a generator made no case.
+#[derive(Debug)]
+pub(crate) enum NoCase {
+    /// The generator declined these choices.
+    Rejected,
+    /// The input would be outside the layer being listed.
+    OutOfBounds,
+    /// The generator kept drawing long after its tape or bytes had ended.
+    Endless,
+    Fault(Fault),
+}
+
+impl<'a> Choices<'a> {
+    fn new(source: Source<'a>) -> Self {
+        Self {
+            source,
+            record: Record::default(),
+            keeps_tape: true,
+            forced: Vec::new(),
+            label: Site::ANY,
+            enclosed: 0,
+            depth: 0,
+            overgrown: 0,
+            bound: Layer::UNBOUNDED,
+            hit_bound: false,
+            ordinal: 0,
+        }
+    }
+
+    /// Random choices, of which the record gets only the size.
+    pub(crate) fn random(Seed { value, ordinal }: Seed) -> Self {
+        Self { ordinal, keeps_tape: false, ..Self::new(Source::Random(Swarm::new(value).into())) }
+    }
+
+    pub(crate) fn keeping_tape(self) -> Self {
+        Self { keeps_tape: true, ..self }
+    }
+
+    pub(crate) fn replay(tape: &'a [Choice]) -> Self {
+        Self::new(Source::Replay(Replay::lenient(tape)))
+    }
+
+    pub(crate) fn from_bytes(bytes: &'a [u8]) -> Self {
+        Self::new(Source::Bytes(Unstructured::new(bytes)))
+    }
+
+    /// Calls a generator, and turns its early exits into values. A panic passes through.
+    pub(crate) fn run<T>(
+        &mut self,
+        generate: impl FnOnce(&mut Self) -> Result<T, NoCase>,
+    ) -> Result<T, NoCase> {
+        panic::catch_unwind(AssertUnwindSafe(|| generate(self))).unwrap_or_else(|payload| {
+            Err(*payload.downcast().unwrap_or_else(|other| panic::resume_unwind(other)))
+        })
+    }
+
+    pub(crate) fn record(&self) -> &Record {
+        &self.record
+    }
+
+    pub(crate) fn into_record(self) -> Record {
+        self.record
+    }
+
+    /// Whether a sweep asks for each input once, so that a generator can leave out reorderings.
+    pub(crate) fn skips_reorderings(&self) -> bool {
+        self.bound.skips_reorderings
+    }
+
+    /// The value that the next draw would take from a saved file, which records no sites.
+    pub(crate) fn next_saved_value(&self) -> Option<i128> {
+        let Source::Replay(replay) = &self.source else { return None };
+        replay.rest().first().filter(|next| next.site == Site::ANY).map(|next| next.value)
+    }
+
+    /// Whether the generator took every value of its tape as it stood, and nothing more.
+    pub(crate) fn followed_tape(&self, len: usize) -> bool {
+        matches!(&self.source, Source::Replay(replay) if replay.is_used_up())
+            && self.record.drawn == len
+    }
+
+    /// How many of a fuzzer's bytes are left, if that is what the choices come from.
+    pub(crate) fn bytes_left(&self) -> Option<usize> {
+        if let Source::Bytes(bytes) = &self.source { Some(bytes.len()) } else { None }
+    }
+
+    /// Lets a random run head for a hard case, while the record stays a literal description of
+    /// the input, which shrinks and enumerates well.
+    pub(crate) fn aim(&mut self, plan: impl FnOnce(&mut Self) -> Vec<i128>) {
+        if !matches!(self.source, Source::Replay(_)) {
+            self.force(plan);
+        }
+    }
+
+    /// `plan` draws off the record, and returns the values that the next draws are to take.
+    pub(crate) fn force(&mut self, plan: impl FnOnce(&mut Self) -> Vec<i128>) {
+        let record = std::mem::take(&mut self.record);
+        self.forced = plan(self);
+        self.forced.reverse();
+        self.record = record;
+    }
+
+    /// Every draw comes through here. The bounds are less than 2⁶⁴ apart, and `random` says how a
+    /// random run makes this kind of draw.
+    #[track_caller]
+    #[inline]
+    pub(crate) fn draw(
+        &mut self,
+        low: i128,
+        high: i128,
+        random: impl FnOnce(&mut Swarm, Bounds) -> u64,
+    ) -> i128 {
+        assert!(low <= high, "cannot choose from the empty range {low}..={high}");
+        assert!(
+            self.record.drawn < MOST_DRAWS,
+            "drew more than {MOST_DRAWS} choices for one input"
+        );
+        if self.enclosed == 0 {
+            self.count_outer_draw();
+        }
+        let bounds = Choice { value: low, low, high, site: self.label.at(Location::caller()) };
+        let value = match &mut self.source {
+            Source::Random(swarm) if self.forced.is_empty() && self.overgrown < 2 => {
+                low + i128::from(random(swarm, Bounds::of(bounds)).wrapping_sub(low as u64))
+            }
+            _ => self.dictated(bounds),
+        };
+        self.record.drawn += 1;
+        if self.keeps_tape {
+            self.record.choices.push(Choice { value, ..bounds });
+        }
+        value
+    }
+
+    /// A value that is not left to chance.
+    fn dictated(&mut self, bounds: Choice) -> i128 {
+        let (drawn, patience) = (self.record.drawn, PATIENCE + 16 * self.record.size.items);
+        match (self.forced.pop(), &mut self.source) {
+            (_, Source::Replay(replay)) if replay.improvised > patience => stop(NoCase::Endless),
+            (_, Source::Bytes(bytes)) if bytes.is_empty() && drawn > patience => {
+                stop(NoCase::Endless)
+            }
+            (Some(value), _) => value.clamp(bounds.low, bounds.high),
+            (None, Source::Replay(replay)) if self.overgrown < 2 => replay.value(bounds),
+            (None, Source::Bytes(bytes)) if self.overgrown < 2 => {
+                bounds.value_at(bytes.int_in_range(0..=bounds.last_rank()).unwrap_or(0))
+            }
+            // A node's first draw did not end the recursion, so now all are the simplest.
+            (None, _) => bounds.simplest(),
+        }
+    }
+
+    fn count_outer_draw(&mut self) {
+        if self.record.size.outer_draws == self.bound.outer_draws {
+            self.leave_bounds();
+        }
+        self.record.size.outer_draws += 1;
+    }
+
+    fn leave_bounds(&mut self) -> ! {
+        self.hit_bound = true;
+        stop(NoCase::OutOfBounds)
+    }
+}
+
+/// Leaves the generator without running the panic hook.
+pub(crate) fn stop(reason: NoCase) -> ! {
+    panic::resume_unwind(Box::new(reason))
+}

@@ -1,0 +1,60 @@
+//! Choices read back from a tape that the shrinker may have edited.
+
+use fastrand::Rng;
+
+use crate::harness::{Choice, Site};
+
+pub(crate) struct Replay<'a> {
+    rest: &'a [Choice],
+    /// Sites known not to be on the rest of the tape.
+    absent: Vec<Site>,
+    /// How many draws the tape had no value for.
+    pub improvised: usize,
+    /// Whether a value has been moved into its draw's bounds.
+    has_clamped: bool,
+    /// Varies what is improvised. Without it, that is always the simplest value.
+    variety: Option<Rng>,
+}
+
+impl<'a> Replay<'a> {
+    /// Continues with the simplest choices, as enumeration needs.
+    pub fn exact(tape: &'a [Choice]) -> Self {
+        Self { rest: tape, absent: Vec::new(), improvised: 0, has_clamped: false, variety: None }
+    }
+
+    /// Continues with ever less simple choices, so that a loop that retries gets out.
+    pub fn lenient(tape: &'a [Choice]) -> Self {
+        Self { variety: Some(Rng::with_seed(0)), ..Self::exact(tape) }
+    }
+
+    pub fn rest(&self) -> &'a [Choice] {
+        self.rest
+    }
+
+    /// Whether every value has been taken as it stood.
+    pub fn is_used_up(&self) -> bool {
+        self.rest.is_empty() && !self.has_clamped
+    }
+
+    pub fn is_lenient(&self) -> bool {
+        self.variety.is_some()
+    }
+
+    /// Takes the next value recorded at the same site. When a length has been lowered, that
+    /// skips the items left over, and later draws keep their values.
+    pub fn value(&mut self, bounds: Choice) -> i128 {
+        if !self.absent.contains(&bounds.site) {
+            let fits = |choice: &Choice| [bounds.site, Site::ANY].contains(&choice.site);
+            if let Some(index) = self.rest.iter().position(fits) {
+                let value = self.rest[index].value;
+                self.rest = &self.rest[index + 1..];
+                self.has_clamped |= !(bounds.low..=bounds.high).contains(&value);
+                return value.clamp(bounds.low, bounds.high);
+            }
+            self.absent.push(bounds.site);
+        }
+        self.improvised += 1;
+        let reach = bounds.last_rank().min(self.improvised as i128 / 4);
+        bounds.value_at(self.variety.as_mut().map_or(0, |rng| rng.i128(0..=reach)))
+    }
+}

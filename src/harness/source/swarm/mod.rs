@@ -1,0 +1,248 @@
+//! Random choices in a style that changes from case to case.
+//!
+//! This runs for every draw of a search, so it works on 64 bits, and lets them wrap.
+
+mod floats;
+mod lengths;
+
+use std::hint::select_unpredictable;
+
+use fastrand::Rng;
+pub(crate) use floats::{float_at, ordinal_of};
+use lengths::Echo;
+
+use super::style::{Anchor, Bias, Dice, Move, Style, Stylist, pick};
+use crate::harness::{Choice, Site};
+
+/// Ranges with at most this many values are alternatives, not quantities.
+const FEW: usize = 8;
+/// How many values are remembered for repeating, and how many of those are recent.
+const REMEMBERED: usize = 64;
+const RECENT: usize = 3;
+
+/// The range of one draw.
+#[derive(Clone, Copy)]
+pub(crate) struct Bounds {
+    low: u64,
+    /// How far the highest value is from the lowest.
+    width: u64,
+    simplest: u64,
+    site: Site,
+}
+
+impl Bounds {
+    #[inline]
+    pub(super) fn of(choice: Choice) -> Self {
+        let (low, simplest) = (choice.low as u64, choice.simplest() as u64);
+        Self { low, width: choice.last_rank() as u64, simplest, site: choice.site }
+    }
+
+    #[inline]
+    fn high(self) -> u64 {
+        self.low.wrapping_add(self.width)
+    }
+
+    #[inline]
+    fn contains(self, value: u64) -> bool {
+        value.wrapping_sub(self.low) <= self.width
+    }
+
+    /// `origin` plus `distance`, or minus it if that is out of bounds.
+    #[inline]
+    fn either_side(self, origin: u64, distance: u64) -> u64 {
+        let value = origin.wrapping_add(distance);
+        select_unpredictable(self.contains(value), value, origin.wrapping_sub(distance))
+    }
+}
+
+/// How one site draws in this case.
+struct Habit {
+    site: Site,
+    style: Style,
+    /// The odds of each alternative.
+    weights: [u8; FEW],
+    previous: u64,
+    /// The swarm's count of draws when it made that, or zero if it has made none.
+    drawn_at: u32,
+    lists: u32,
+}
+
+pub(crate) struct Swarm {
+    rng: Rng,
+    stylist: Stylist,
+    habits: Vec<Habit>,
+    /// A ring of the latest quantities.
+    values: [u64; REMEMBERED],
+    values_seen: usize,
+    draws: u32,
+    open_lists: u32,
+    echo: Option<Echo>,
+    /// Whether the last length was chosen to fill blocks.
+    is_aligned: bool,
+    /// The most items that a list usually gets beyond its minimum.
+    longest: u64,
+    pub(super) deepest: usize,
+}
+
+impl Swarm {
+    pub(super) fn new(seed: u64) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let stylist = Stylist::new(&mut rng);
+        let longest: &[u64] = match stylist {
+            Stylist::LookUp => &[16, 32, 64, 256],
+            _ => &[2, 4, 8, 16, 64, 256, u64::MAX, u64::MAX],
+        };
+        Self {
+            stylist,
+            longest: pick(&mut rng, longest),
+            deepest: rng.u8(2..=8).into(),
+            rng,
+            habits: Vec::new(),
+            values: [0; REMEMBERED],
+            values_seen: 0,
+            draws: 0,
+            open_lists: 0,
+            echo: None,
+            is_aligned: false,
+        }
+    }
+
+    /// A seed for a generator that does its own drawing.
+    pub(super) fn seed(&mut self) -> u64 {
+        self.rng.u64(..)
+    }
+
+    #[inline]
+    pub fn uniform(&mut self, bounds: Bounds) -> u64 {
+        bounds.low.wrapping_add(self.up_to(bounds.width))
+    }
+
+    #[inline]
+    pub fn value(&mut self, bounds: Bounds) -> u64 {
+        self.styled(bounds, |swarm, habit| {
+            if bounds.width < FEW as u64 {
+                return swarm.alternative(bounds, habit);
+            }
+            let next = swarm.next_move(habit);
+            let value = swarm.land(next, bounds, habit).unwrap_or_else(|| swarm.uniform(bounds));
+            swarm.remember(value)
+        })
+    }
+
+    /// As [`value`](Self::value), but the highest half of the time.
+    pub fn often_highest(&mut self, bounds: Bounds) -> u64 {
+        self.styled(
+            bounds,
+            |swarm, _| if swarm.rng.bool() { bounds.high() } else { swarm.value(bounds) },
+        )
+    }
+
+    /// Echoes the item before, or else calls `fresh` with the index of the site's habit.
+    #[inline]
+    fn styled(&mut self, bounds: Bounds, fresh: impl FnOnce(&mut Self, usize) -> u64) -> u64 {
+        let index = self.habit(bounds.site);
+        let Habit { previous, drawn_at, .. } = self.habits[index];
+        let echoes = self.echo.is_some_and(|it| it.repeats(drawn_at)) && bounds.contains(previous);
+        let value = if echoes { previous } else { fresh(self, index) };
+        self.draws = self.draws.wrapping_add(1);
+        let habit = &mut self.habits[index];
+        (habit.previous, habit.drawn_at) = (value, self.draws);
+        value
+    }
+
+    #[inline]
+    fn next_move(&mut self, habit: usize) -> Move {
+        // What fills a whole list is most telling if it is all zeros or all ones.
+        if self.echo.is_some() && self.rng.bool() {
+            return Bias::Landmark.next_move(0, &mut Dice::roll(&mut self.rng));
+        }
+        self.habits[habit].style.next_move(&mut self.rng)
+    }
+
+    /// Where a move lands, unless that is left to chance or out of bounds.
+    #[inline]
+    fn land(&mut self, Move { anchor, offset }: Move, bounds: Bounds, habit: usize) -> Option<u64> {
+        let mut offset = i64::from(offset) as u64;
+        let origin = match anchor {
+            Anchor::Uniform => return None,
+            // A table, since a branch on each of these would be unpredictable.
+            Anchor::Simplest | Anchor::Low | Anchor::High | Anchor::Middle => {
+                let middle = bounds.low.wrapping_add(bounds.width / 2);
+                [bounds.simplest, bounds.low, bounds.high(), middle]
+                    [anchor as usize - Anchor::Simplest as usize]
+            }
+            Anchor::Magnitude => {
+                let (power, sign) = self.power_and_sign(bounds)?;
+                offset = self.up_to(power).wrapping_mul(sign);
+                bounds.simplest
+            }
+            Anchor::PowerOfTwo => {
+                let (power, sign) = self.power_and_sign(bounds)?;
+                bounds.either_side(0, power.wrapping_mul(sign))
+            }
+            Anchor::Previous if self.habits[habit].drawn_at == 0 => return None,
+            Anchor::Previous => self.habits[habit].previous,
+            Anchor::Recent | Anchor::Earlier => {
+                self.recall(if anchor == Anchor::Recent { RECENT } else { REMEMBERED })?
+            }
+        };
+        Some(bounds.either_side(origin, offset)).filter(|&value| bounds.contains(value))
+    }
+
+    #[inline]
+    fn power_and_sign(&mut self, bounds: Bounds) -> Option<(u64, u64)> {
+        let mut dice = Dice::roll(&mut self.rng);
+        Some((1 << dice.below(bounds.width.checked_ilog2()? + 1), dice.pick(&[1, u64::MAX])))
+    }
+
+    fn alternative(&mut self, bounds: Bounds, habit: usize) -> u64 {
+        let Habit { style, weights, .. } = self.habits[habit];
+        let weights = &weights[..=bounds.width as usize];
+        let total: u32 = weights.iter().copied().map(u32::from).sum();
+        let mut dice = Dice::roll(&mut self.rng);
+        if total == 0 || style.strays(&mut dice) {
+            return self.uniform(bounds);
+        }
+        let mut ticket = dice.below(total);
+        let passed = weights.iter().take_while(|&&weight| {
+            ticket.checked_sub(weight.into()).inspect(|&rest| ticket = rest).is_some()
+        });
+        bounds.low.wrapping_add(passed.count() as u64)
+    }
+
+    #[inline]
+    fn remember(&mut self, value: u64) -> u64 {
+        self.values[self.values_seen % REMEMBERED] = value;
+        self.values_seen += 1;
+        value
+    }
+
+    /// One of the `latest` values.
+    #[inline]
+    fn recall(&mut self, latest: usize) -> Option<u64> {
+        let back = Dice::roll(&mut self.rng).below(self.values_seen.min(latest) as u32) as usize;
+        Some(self.values[self.values_seen.checked_sub(1 + back)? % REMEMBERED])
+    }
+
+    #[inline]
+    fn up_to(&mut self, most: u64) -> u64 {
+        ((u128::from(self.rng.u64(..)) * (u128::from(most) + 1)) >> 64) as u64
+    }
+
+    #[inline]
+    fn habit(&mut self, site: Site) -> usize {
+        let known = self.habits.iter().rposition(|habit| habit.site == site);
+        known.unwrap_or_else(|| self.new_habit(site))
+    }
+
+    #[cold]
+    fn new_habit(&mut self, site: Site) -> usize {
+        let may_be_key = self.open_lists == 0 && self.values_seen > 0;
+        let style = self.stylist.style(&mut self.rng, may_be_key);
+        let mut dice = Dice::roll(&mut self.rng);
+        let weights = dice.pick(&[[1; 4], [0, 1, 4, 16], [0, 1, 4, 16]]);
+        let weights = [(); FEW].map(|()| dice.pick(&weights));
+        self.habits.push(Habit { site, style, weights, previous: 0, drawn_at: 0, lists: 0 });
+        self.habits.len() - 1
+    }
+}

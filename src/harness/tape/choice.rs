@@ -1,0 +1,106 @@
+//! One draw, and the order of its values from the simplest on.
+
+use std::panic::Location;
+
+/// The place in a generator that asks for a draw. Draws of one site are taken to be of one kind.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Site(pub u64);
+
+impl Site {
+    /// The site of a choice that any draw may take.
+    pub const ANY: Self = Self(0);
+
+    /// `location` inside the span labelled `self`. A helper that draws the items of two lists
+    /// thus has a site for each.
+    #[inline]
+    pub fn at(self, location: &Location<'_>) -> Self {
+        // This runs for every draw. The end of a path tells files apart, and is the same on every
+        // machine.
+        let file = location.file().as_bytes();
+        let name = file.last_chunk().map_or(file.len() as u64, |&end| u64::from_le_bytes(end));
+        let place = u64::from(location.line()) << 32 | u64::from(location.column());
+        let mix = |hash: u64, word: u64| {
+            (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        };
+        Self(mix(mix(self.0, name), place))
+    }
+}
+
+/// One draw: its value, its inclusive bounds, and the place in the generator that asked for it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Choice {
+    pub value: i128,
+    pub low: i128,
+    pub high: i128,
+    pub site: Site,
+}
+
+impl Choice {
+    /// A value to be replayed, of which nothing else is known.
+    pub fn literal(value: i128) -> Self {
+        Self { value, low: value, high: value, site: Site::ANY }
+    }
+
+    #[inline]
+    pub fn simplest(&self) -> i128 {
+        self.low.max(0).min(self.high)
+    }
+
+    pub fn is_simplest(&self) -> bool {
+        self.value == self.simplest()
+    }
+
+    /// The rank of the least simple value.
+    #[inline]
+    pub fn last_rank(&self) -> i128 {
+        self.high - self.low
+    }
+
+    /// The value's place in the order 0, 1, -1, 2, -2, with what is out of bounds left out.
+    pub fn rank(&self) -> i128 {
+        let offset = self.value - self.simplest();
+        match self.reach_on_both_sides() {
+            reach if offset.abs() > reach => reach + offset.abs(),
+            _ => 2 * offset.abs() - i128::from(offset > 0),
+        }
+    }
+
+    /// The inverse of [`rank`](Self::rank).
+    pub fn value_at(&self, rank: i128) -> i128 {
+        let (simplest, reach) = (self.simplest(), self.reach_on_both_sides());
+        if rank <= 2 * reach {
+            simplest + if rank % 2 == 1 { (rank + 1) / 2 } else { -rank / 2 }
+        } else if self.high - simplest > reach {
+            simplest + (rank - reach)
+        } else {
+            simplest - (rank - reach)
+        }
+    }
+
+    fn reach_on_both_sides(&self) -> i128 {
+        (self.simplest() - self.low).min(self.high - self.simplest())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn in_order(low: i128, high: i128) -> Vec<i128> {
+        let bounds = Choice { value: low, low, high, site: Site::ANY };
+        let values: Vec<i128> = (0..=high - low).map(|rank| bounds.value_at(rank)).collect();
+        for (&value, rank) in values.iter().zip(0..) {
+            assert_eq!(Choice { value, ..bounds }.rank(), rank);
+        }
+        values
+    }
+
+    #[test]
+    fn values_are_ranked_outwards_from_zero() {
+        assert_eq!(in_order(-2, 2), [0, 1, -1, 2, -2]);
+        assert_eq!(in_order(-1, 3), [0, 1, -1, 2, 3]);
+        assert_eq!(in_order(-3, 1), [0, 1, -1, -2, -3]);
+        assert_eq!(in_order(5, 7), [5, 6, 7]);
+        assert_eq!(in_order(-7, -5), [-5, -6, -7]);
+    }
+}

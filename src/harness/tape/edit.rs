@@ -1,0 +1,127 @@
+//! Changes to a tape. Each returns a new tape, which the generator may or may not accept.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::{Choice, List, Site};
+
+/// New values at some places.
+pub(crate) fn set(tape: &[Choice], values: impl IntoIterator<Item = (usize, i128)>) -> Vec<Choice> {
+    let mut tape = tape.to_vec();
+    for (place, value) in values {
+        tape[place].value = value;
+    }
+    tape
+}
+
+/// Every value at its simplest.
+pub(crate) fn simplify(tape: &[Choice]) -> Vec<Choice> {
+    tape.iter().map(|choice| Choice { value: choice.simplest(), ..*choice }).collect()
+}
+
+pub(crate) fn replace(tape: &[Choice], span: Range<usize>, with: &[Choice]) -> Vec<Choice> {
+    [&tape[..span.start], with, &tape[span.end..]].concat()
+}
+
+fn remove(mut tape: Vec<Choice>, spans: impl Iterator<Item = Range<usize>>) -> Vec<Choice> {
+    let mut is_kept = vec![true; tape.len()];
+    spans.for_each(|span| is_kept[span].fill(false));
+    let mut is_kept = is_kept.into_iter();
+    tape.retain(|_| is_kept.next() == Some(true));
+    tape
+}
+
+/// How many items `list` has beyond the fewest that it may have.
+pub(crate) fn spare_items(tape: &[Choice], list: &List) -> usize {
+    let spare = |count: usize| usize::try_from(tape[count].value - tape[count].low).ok();
+    list.len.min(list.count.and_then(spare).unwrap_or(usize::MAX))
+}
+
+pub(crate) fn delete_items(tape: &[Choice], list: &List, items: Range<usize>) -> Vec<Choice> {
+    let counts = list.count.into_iter().flat_map(|count| tied_counts(tape, count));
+    let recounted = counts.map(|count| (count, tape[count].value - items.len() as i128));
+    remove(set(tape, recounted), list.spans(items))
+}
+
+/// `count`, and the draws just after it that it bounds from below. A graph's number of edges is
+/// such a draw, and a vertex can only go if an edge goes with it.
+fn tied_counts(tape: &[Choice], count: usize) -> impl Iterator<Item = usize> {
+    let value = tape[count].value;
+    let is_tied = move |&place: &usize| value > 2 && (value - 1..=value).contains(&tape[place].low);
+    std::iter::once(count).chain((count + 1..tape.len()).take(2).filter(is_tied))
+}
+
+/// Lowers what look like indices into `list`, so that they still mean the same items once
+/// `deleted` has gone. `None` if there are none to lower.
+pub(crate) fn renumber(
+    tape: &[Choice],
+    list: &List,
+    deleted: &Range<usize>,
+) -> Option<Vec<Choice>> {
+    let later = list.count.map_or(0, |count| count + 1)..tape.len();
+    let mut bounds: HashMap<Site, (i128, i128)> = HashMap::new();
+    for choice in &tape[later.clone()] {
+        let (low, high) = bounds.entry(choice.site).or_insert((choice.low, choice.high));
+        (*low, *high) = (choice.low.min(*low), choice.high.max(*high));
+    }
+    let len = list.len as i128;
+    let renumbered = |place: usize| {
+        let (low, high) = bounds[&tape[place].site];
+        let first = low.min(1) + deleted.start as i128;
+        let value = tape[place].value;
+        let is_index = low >= 0 && (len - 2..=len).contains(&high);
+        (is_index && value > first).then(|| (place, first.max(value - deleted.len() as i128)))
+    };
+    let values: Vec<_> = later.filter_map(renumbered).collect();
+    (!values.is_empty()).then(|| set(tape, values))
+}
+
+/// Moves the last `width` items of `list` to the front of the next list from its site.
+pub(crate) fn move_onwards(tape: &[Choice], list: &List, width: usize) -> Option<Vec<Choice>> {
+    let (Some(count), [items]) = (list.count, &list.columns[..]) else { return None };
+    let moved = items[items.len().checked_sub(width)?].start..items.last()?.end;
+    let next = (moved.end..tape.len()).find(|&place| tape[place].site == tape[count].site)?;
+    let width = width as i128;
+    let mut tape =
+        set(tape, [(count, tape[count].value - width), (next, tape[next].value + width)]);
+    tape[moved.start..=next].rotate_left(moved.len());
+    Some(tape)
+}
+
+/// Moves the span `item` to the other side of the span `past`.
+pub(crate) fn move_past(tape: &[Choice], item: Range<usize>, past: Range<usize>) -> Vec<Choice> {
+    let mut tape = tape.to_vec();
+    if item.start < past.start {
+        tape[item.start..past.end].rotate_left(item.len());
+    } else {
+        tape[past.start..item.end].rotate_right(item.len());
+    }
+    tape
+}
+
+/// Puts adjacent `items` in order of simplicity. `None` if they are in order, or have gaps.
+pub(crate) fn sort(tape: &[Choice], items: &[Range<usize>]) -> Option<Vec<Choice>> {
+    let key = |item: &&[Choice]| {
+        item.iter().map(|choice| (choice.value.abs(), choice.value < 0)).collect::<Vec<_>>()
+    };
+    let mut sorted: Vec<&[Choice]> = items.iter().map(|item| &tape[item.clone()]).collect();
+    if items.windows(2).any(|two| two[0].end != two[1].start) || sorted.is_sorted_by_key(key) {
+        return None;
+    }
+    sorted.sort_by_cached_key(key);
+    Some(replace(tape, items.first()?.start..items.last()?.end, &sorted.concat()))
+}
+
+/// Exchanges the span `first` with the later span `second`.
+pub(crate) fn exchange(tape: &[Choice], first: Range<usize>, second: Range<usize>) -> Vec<Choice> {
+    let middle = [&tape[second.clone()], &tape[first.end..second.start], &tape[first.clone()]];
+    replace(tape, first.start..second.end, &middle.concat())
+}
+
+/// Puts the values of `site` in order of simplicity, and leaves all others where they are.
+pub(crate) fn sort_values(tape: &[Choice], site: Site) -> Vec<Choice> {
+    let places = || (0..tape.len()).filter(|&place| tape[place].site == site);
+    let mut values: Vec<i128> = places().map(|place| tape[place].value).collect();
+    values.sort_by_key(|&value| (value.abs(), value < 0));
+    set(tape, places().zip(values))
+}

@@ -1,0 +1,11 @@
+//! A tape is the sequence of choices that a generator drew for one case.
+//!
+//! Editing a tape and running the generator on it makes a similar case that is still valid.
+
+mod choice;
+pub(crate) mod edit;
+pub(crate) mod infer;
+mod record;
+
+pub(crate) use choice::{Choice, Site};
+pub(crate) use record::{List, Record, Size};

@@ -1,0 +1,82 @@
+//! A tape with its structure, and the order that says which of two cases is simpler.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+use super::Choice;
+
+/// Choices that make up the items of a list.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct List {
+    /// The choice that says how many items there are.
+    pub count: Option<usize>,
+    pub len: usize,
+    /// One span for each item. Parallel arrays and the rows of a grid are several columns. They
+    /// line up at their ends, so that the n - 1 edges of a tree go with its last n - 1 nodes.
+    pub columns: Vec<Vec<Range<usize>>>,
+}
+
+impl List {
+    pub fn new(count: Option<usize>, items: Vec<Range<usize>>) -> Self {
+        Self { count, len: items.len(), columns: vec![items] }
+    }
+
+    /// Every span that belongs to one of `items`.
+    pub fn spans(&self, items: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        self.columns.iter().flat_map(move |column| {
+            let place = |item: usize| (item + column.len()).saturating_sub(self.len);
+            column[place(items.start)..place(items.end)].iter().cloned()
+        })
+    }
+}
+
+/// How large a case is. The fields are compared in this order.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Size {
+    /// The length of the text, for a generator that is known only by what it prints.
+    pub bytes: usize,
+    /// List items plus nodes: what `exhaustive(size)` bounds.
+    pub items: usize,
+    /// Draws outside any item or node. They measure a generator that writes its own loops.
+    pub outer_draws: usize,
+}
+
+/// What is known of one run of a generator.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Record {
+    pub size: Size,
+    /// How many draws there were, whether or not they were kept in `choices`.
+    pub drawn: usize,
+    pub choices: Vec<Choice>,
+    /// Outer lists come before the lists inside them.
+    pub lists: Vec<List>,
+    /// The spans of recursive parts, outer ones first.
+    pub nodes: Vec<Range<usize>>,
+}
+
+impl Record {
+    /// The choices, if all of them were kept.
+    pub fn tape(&self) -> Option<&[Choice]> {
+        (self.choices.len() == self.drawn).then_some(&self.choices)
+    }
+
+    /// Smaller first, then simpler choices from left to right.
+    pub fn compare(&self, other: &Self) -> Ordering {
+        self.size.cmp(&other.size).then_with(|| {
+            self.choices.iter().map(Choice::rank).cmp(other.choices.iter().map(Choice::rank))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shorter_column_lines_up_with_the_last_items() {
+        let columns = vec![vec![1..2, 2..3, 3..4], vec![4..5, 5..6]];
+        let tree = List { count: Some(0), len: 3, columns };
+        assert!(tree.spans(0..1).eq(std::iter::once(1..2)));
+        assert!(tree.spans(2..3).eq([3..4, 5..6]));
+    }
+}

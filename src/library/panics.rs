@@ -1,0 +1,54 @@
+//! Catches a panic with its message and place, and keeps it off the terminal.
+//!
+//! Shrinking provokes the same panic hundreds of times, and only a hook can learn its place. The
+//! hook is added once, in front of the existing one. It passes on every panic except those of a
+//! thread that is inside [`catch`].
+
+use std::cell::{Cell, RefCell};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+
+use crate::harness::NoCase;
+
+thread_local! {
+    static IS_CATCHING: Cell<bool> = const { Cell::new(false) };
+    static PLACE: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+#[derive(Debug)]
+pub(super) struct Panic {
+    pub place: String,
+    pub message: String,
+    /// Set if this is no panic, but a generator's early exit.
+    pub early_exit: Option<Box<NoCase>>,
+}
+
+impl Panic {
+    pub fn describe(&self) -> String {
+        format!("panicked at {}: {}", self.place, self.message)
+    }
+}
+
+pub(super) fn catch<T>(action: impl FnOnce() -> T) -> Result<T, Panic> {
+    static ADD_HOOK: Once = Once::new();
+    ADD_HOOK.call_once(|| {
+        let existing = panic::take_hook();
+        panic::set_hook(Box::new(move |info| match IS_CATCHING.get() {
+            true => PLACE.set(info.location().map(ToString::to_string)),
+            false => existing(info),
+        }));
+    });
+
+    let was_catching = IS_CATCHING.replace(true);
+    let result = panic::catch_unwind(AssertUnwindSafe(action));
+    IS_CATCHING.set(was_catching);
+    result.map_err(|payload| {
+        let text = payload.downcast_ref::<String>().map(String::as_str);
+        let message = text.or_else(|| payload.downcast_ref::<&str>().copied());
+        Panic {
+            place: PLACE.take().unwrap_or_else(|| "an unknown place".to_owned()),
+            message: message.unwrap_or("no message").to_owned(),
+            early_exit: payload.downcast().ok(),
+        }
+    })
+}

@@ -1,0 +1,179 @@
+//! The description of a problem, from which every way of checking it follows.
+
+use std::fmt::{self, Debug, Display};
+use std::sync::Arc;
+
+use super::panics;
+use crate::harness::Choices;
+
+pub(super) type Generate<I> = Arc<dyn Fn(&mut Choices<'_>) -> I + Send + Sync>;
+type Function<I, O> = Box<dyn Fn(&I) -> O + Send + Sync>;
+type Relation<A, B> = Box<dyn Fn(&A, &B) -> bool + Send + Sync>;
+type Statement<I, O> = Box<dyn Fn(&I, &dyn Fn(&I) -> O) -> bool + Send + Sync>;
+
+/// Inputs of type `I`, answers of type `O`, a slow way to get from one to the other that is
+/// obviously right, and fast ways that had better agree with it.
+///
+/// ```
+/// use crosscheck::Problem;
+///
+/// let problem = Problem::new(
+///     "count ones",
+///     |choices| choices.int::<u64>(..),
+///     |n| (0..64).filter(|bit| n >> bit & 1 == 1).count() as u32,
+/// )
+/// .solver("popcount", |n| n.count_ones())
+/// .law("the complement has the rest", |n, solve| solve(n) + solve(&!n) == 64)
+/// .label("zero", |_, &ones| ones == 0);
+///
+/// problem.test();
+/// ```
+#[must_use]
+pub struct Problem<I, O> {
+    pub(super) name: String,
+    pub(super) generate: Generate<I>,
+    pub(super) reference: Function<I, Option<O>>,
+    pub(super) solvers: Vec<Solver<I, O>>,
+    pub(super) laws: Vec<Law<I, O>>,
+    pub(super) labels: Vec<Label<I, O>>,
+    pub(super) equal: Relation<O, O>,
+    pub(super) format: Option<TextFormat<I>>,
+    pub(super) presentation: Option<Presentation<I, O>>,
+}
+
+pub(super) struct Solver<I, O> {
+    pub(super) name: String,
+    pub(super) solve: Function<I, O>,
+}
+
+pub(super) struct Law<I, O> {
+    pub(super) name: String,
+    pub(super) holds: Statement<I, O>,
+}
+
+pub(super) struct Label<I, O> {
+    pub(super) name: &'static str,
+    pub(super) applies: Relation<I, O>,
+}
+
+pub(super) struct TextFormat<I> {
+    pub(super) write: Function<I, String>,
+    pub(super) parse: Function<[u8], Result<Vec<I>, String>>,
+}
+
+/// What the built-in problems add to their reports.
+pub(crate) struct Presentation<I, O> {
+    pub unit: &'static str,
+    pub size: fn(&I) -> usize,
+    pub picture: Function<I, String>,
+    pub choices_of: fn(&I) -> Vec<i128>,
+    pub answer: Function<O, String>,
+}
+
+impl<I: Debug + Send + 'static, O: Debug + PartialEq + 'static> Problem<I, O> {
+    /// A problem whose inputs come from `generate` and whose right answers come from `reference`.
+    ///
+    /// A panic in either is reported as a [`Fault`](crate::Fault), not as a counterexample.
+    pub fn new(
+        name: impl Into<String>,
+        generate: impl Fn(&mut Choices<'_>) -> I + Send + Sync + 'static,
+        reference: impl Fn(&I) -> O + Send + Sync + 'static,
+    ) -> Self {
+        Self::with_partial_reference(name, generate, move |input| Some(reference(input)))
+    }
+
+    /// As [`new`](Self::new), for a reference that returns `None` on inputs that it cannot afford.
+    ///
+    /// Those are counted as skipped. The solvers are still compared with each other on them, and
+    /// must still obey the laws.
+    pub fn with_partial_reference(
+        name: impl Into<String>,
+        generate: impl Fn(&mut Choices<'_>) -> I + Send + Sync + 'static,
+        reference: impl Fn(&I) -> Option<O> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            generate: Arc::new(generate),
+            reference: Box::new(reference),
+            solvers: Vec::new(),
+            laws: Vec::new(),
+            labels: Vec::new(),
+            equal: Box::new(O::eq),
+            format: None,
+            presentation: None,
+        }
+    }
+}
+
+impl<I, O> Problem<I, O> {
+    /// Adds an implementation to check. A wrong answer or a panic is a counterexample.
+    pub fn solver(
+        mut self,
+        name: impl Into<String>,
+        solve: impl Fn(&I) -> O + Send + Sync + 'static,
+    ) -> Self {
+        self.solvers.push(Solver { name: name.into(), solve: Box::new(solve) });
+        self
+    }
+
+    /// Adds something that must hold of every solver on every input. `holds` gets the input and
+    /// the solver, which it may call on any inputs it likes.
+    pub fn law(
+        mut self,
+        name: impl Into<String>,
+        holds: impl Fn(&I, &dyn Fn(&I) -> O) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.laws.push(Law { name: name.into(), holds: Box::new(holds) });
+        self
+    }
+
+    /// Counts the cases of which `applies(input, answer)` is true, to show what a run covered.
+    pub fn label(
+        mut self,
+        name: &'static str,
+        applies: impl Fn(&I, &O) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.labels.push(Label { name, applies: Box::new(applies) });
+        self
+    }
+
+    /// Compares answers with `equal(expected, actual)` in place of `==`.
+    pub fn equal(self, equal: impl Fn(&O, &O) -> bool + Send + Sync + 'static) -> Self {
+        Self { equal: Box::new(equal), ..self }
+    }
+
+    /// Shows and saves inputs as text in place of their `Debug` form and their choices. Saved
+    /// text stays good when the generator changes.
+    pub fn text<E: Display>(
+        self,
+        write: impl Fn(&I) -> String + Send + Sync + 'static,
+        parse: impl Fn(&str) -> Result<I, E> + Send + Sync + 'static,
+    ) -> Self {
+        self.file_format(write, move |bytes| {
+            let text = str::from_utf8(bytes).map_err(|error| error.to_string())?;
+            match panics::catch(|| parse(text)) {
+                Ok(parsed) => Ok(vec![parsed.map_err(|error| error.to_string())?]),
+                Err(panic) => Err(format!("the parser {}", panic.describe())),
+            }
+        })
+    }
+
+    /// As [`text`](Self::text), where a file may hold many cases.
+    pub(crate) fn file_format(
+        self,
+        write: impl Fn(&I) -> String + Send + Sync + 'static,
+        parse: impl Fn(&[u8]) -> Result<Vec<I>, String> + Send + Sync + 'static,
+    ) -> Self {
+        Self { format: Some(TextFormat { write: Box::new(write), parse: Box::new(parse) }), ..self }
+    }
+
+    pub(crate) fn presented(self, presentation: Presentation<I, O>) -> Self {
+        Self { presentation: Some(presentation), ..self }
+    }
+}
+
+impl<I, O> Debug for Problem<I, O> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Problem").field("name", &self.name).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,127 @@
+//! What Crosscheck and a shim say to each other. A shim is the code that stands in for a
+//! language's random numbers inside the user's generator.
+//!
+//! Each request and each reply is one line of words on a socket. The generator's output goes to
+//! a file. ARGUMENT is the generator's first argument, and after MOST draws the run is cut.
+//!
+//! ```text
+//! describe
+//!     closed | open
+//! random ARGUMENT MOST KEPT SEED STEERED [DECK]...
+//! replay ARGUMENT MOST KEPT LENIENT [VALUE SITE]...
+//!     done | cut | tangled | failed  COUNT [VALUE LOW HIGH SITE]...
+//! ```
+//!
+//! - A generator is `closed` if the shim can see that only the draws decide what it prints.
+//! - In a `random` run, each new site takes the next DECK, round and round. A deck is moves
+//!   `anchor:offset` with commas between them. Each of the first STEERED draws makes a move from
+//!   its site's deck. All others have the generator's own odds. So every bias is chosen here, and
+//!   a shim only knows what each [`Anchor`] means.
+//! - In a `replay`, each draw takes the next VALUE from its own SITE, moved into its bounds. If
+//!   there is none it takes the simplest value, or if LENIENT is 1, ever less simple ones.
+//! - The reply has the COUNT of draws, and the draws themselves if there are at most KEPT.
+//! - A run is `tangled` if two streams with one seed were asked for different things. What the
+//!   real ones would then give cannot be imitated.
+
+use fastrand::Rng;
+
+use crate::harness::source::style::{Anchor, Move, Stylist, pick};
+use crate::harness::{Choice, Site};
+
+/// A longer tape would take too much memory, and too long to shrink.
+pub(super) const MOST_KEPT: usize = 500_000;
+const DECKS: usize = 8;
+
+pub(super) const DESCRIBE: &str = "describe\n";
+
+/// What every run is told.
+#[derive(Clone, Copy)]
+pub(super) struct Terms {
+    pub argument: u32,
+    pub most: usize,
+    pub kept: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Status {
+    Done,
+    Cut,
+    Tangled,
+    Failed,
+}
+
+pub(super) struct Reply {
+    pub status: Status,
+    pub count: usize,
+    pub choices: Vec<Choice>,
+}
+
+impl Terms {
+    /// A run at the generator's own odds.
+    pub fn natural(self, seed: u64) -> String {
+        self.line("random", [seed.to_string(), "0".to_owned()])
+    }
+
+    pub fn random(self, seed: u64) -> String {
+        let mut rng = Rng::with_seed(seed);
+        if rng.u8(..10) < 3 {
+            return self.natural(seed);
+        }
+        // Steering must end, or a loop that retries until its values differ might not.
+        let steered = pick(&mut rng, &[300, 300, 300, 1_000, 1_000, 1_000, 5_000, 50_000]);
+        let stylist = Stylist::new(&mut rng);
+        let decks = (0..DECKS).map(|_| {
+            let style = stylist.style(&mut rng, false);
+            let moves =
+                (0..pick(&mut rng, &[1, 2, 16, 16, 16])).map(|_| word(style.next_move(&mut rng)));
+            moves.collect::<Vec<_>>().join(",")
+        });
+        self.line("random", [seed.to_string(), steered.to_string()].into_iter().chain(decks))
+    }
+
+    pub fn replay(self, tape: &[Choice], is_lenient: bool) -> String {
+        let values = tape.iter().map(|choice| format!("{} {}", choice.value, choice.site.0));
+        self.line("replay", std::iter::once(u8::from(is_lenient).to_string()).chain(values))
+    }
+
+    fn line(self, kind: &str, words: impl IntoIterator<Item = String>) -> String {
+        let start = format!("{kind} {} {} {}", self.argument, self.most, self.kept);
+        words.into_iter().fold(start, |line, word| line + " " + &word) + "\n"
+    }
+}
+
+fn word(Move { anchor, offset }: Move) -> String {
+    let name = match anchor {
+        Anchor::Uniform => "natural",
+        Anchor::Simplest => "simplest",
+        Anchor::Low => "low",
+        Anchor::High => "high",
+        Anchor::Middle => "middle",
+        Anchor::Magnitude => "magnitude",
+        Anchor::PowerOfTwo => "power",
+        Anchor::Previous => "previous",
+        Anchor::Recent => "recent",
+        Anchor::Earlier => "earlier",
+    };
+    format!("{name}:{offset}")
+}
+
+impl Reply {
+    pub fn parse(line: &str) -> Option<Self> {
+        let mut words = line.split_ascii_whitespace();
+        let status = match words.next()? {
+            "done" => Status::Done,
+            "cut" => Status::Cut,
+            "tangled" => Status::Tangled,
+            "failed" => Status::Failed,
+            _ => return None,
+        };
+        let count = words.next()?.parse().ok()?;
+        let (mut numbers, mut choices) = (words.map(|word| word.parse::<i128>().ok()), Vec::new());
+        while let Some(value) = numbers.next() {
+            let (low, high, site) = (numbers.next()??, numbers.next()??, numbers.next()??);
+            choices.push(Choice { value: value?, low, high, site: Site(site.try_into().ok()?) });
+        }
+        Some(Self { status, count, choices })
+    }
+}

@@ -1,0 +1,133 @@
+"""What can be told about a script from its source. In doubt, every answer is no."""
+
+from __future__ import annotations
+
+import ast
+
+# Modules whose state a script cannot change without assigning to an attribute.
+PLAIN_MODULES = {"bisect", "collections", "functools", "heapq", "itertools", "math"}
+PLAIN_MODULES |= {"random", "string", "sys"}
+PLAIN_SYS = {"argv", "exit", "maxsize", "setrecursionlimit", "stderr", "stdout"}
+REFLECTION = {"delattr", "eval", "exec", "getattr", "globals", "locals", "open"}
+REFLECTION |= {"setattr", "vars", "exit", "quit", "input"}
+# Sets, whose order differs from run to run, and the other ways to see a hash or an address.
+UNSTEADY = {"set", "frozenset", "hash", "id", "object", "repr", "ascii", "dir", "type"}
+UNSTEADY |= {"compile", "help", "breakpoint", "memoryview"}
+# A dictionary's views make sets under `|`, `&`, `-` and `^`.
+UNSTEADY_ATTRIBUTES = {"keys", "items", "abc"}
+SEEDING = {"seed", "Random"}
+# What may be done to the first argument on its way to seeding.
+CONVERSIONS = {"int", "str"}
+
+
+def imports_of(tree: ast.AST) -> set[str]:
+    names = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            names |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            names.add(node.module or ".")
+    return names
+
+
+def is_plain(tree: ast.AST) -> bool:
+    """Whether the script can change nothing but its own variables, and so needs no fork."""
+    uses_of_sys = 0
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Attribute):
+            if node.attr.startswith("_") or not isinstance(node.ctx, ast.Load):
+                return False
+            if isinstance(node.value, ast.Name) and node.value.id == "sys":
+                uses_of_sys -= node.attr in PLAIN_SYS
+        elif isinstance(node, ast.Name):
+            if node.id in REFLECTION or (node.id.startswith("__") and node.id != "__name__"):
+                return False
+            uses_of_sys += node.id == "sys"
+        elif isinstance(node, ast.ImportFrom):
+            names = {alias.name for alias in node.names}
+            if any(name.startswith("_") for name in names):
+                return False
+            if node.module == "sys" and not names <= PLAIN_SYS:
+                return False
+        elif isinstance(node, ast.alias) and node.name == "sys" and node.asname:
+            return False
+        elif isinstance(node, (ast.Try, ast.With)):
+            # Either could swallow a cut.
+            return False
+    return uses_of_sys == 0 and imports_of(tree) <= PLAIN_MODULES
+
+
+def is_closed(tree: ast.Module) -> bool:
+    """Whether nothing but its draws decides what a plain script prints."""
+    for node in ast.walk(tree):
+        if isinstance(node, (ast.Set, ast.SetComp)):
+            return False
+        if isinstance(node, ast.Name) and node.id in UNSTEADY:
+            return False
+        if isinstance(node, ast.Attribute) and node.attr in UNSTEADY_ATTRIBUTES:
+            return False
+        if isinstance(node, ast.ImportFrom) and node.module == "sys":
+            return False
+    return argument_only_seeds(tree)
+
+
+def argument_only_seeds(tree: ast.Module) -> bool:
+    """Whether the first argument goes nowhere but into one call that seeds `random`."""
+    parents = {child: node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
+    seedings = [it for it in parents if isinstance(it, ast.Call) and name_of(it.func) in SEEDING]
+    # Two different seeds may be equal for the one argument that a closed script is given.
+    if sum(bool(call.args or call.keywords) for call in seedings) > 1:
+        return False
+    if any(defines(node) & CONVERSIONS for node in parents):
+        return False
+    redefined = {name for node in parents for name in defines(node)}
+
+    def is_seeding(call: ast.Call) -> bool:
+        if isinstance(call.func, ast.Attribute):
+            return call in seedings and name_of(call.func.value) == "random"
+        return call in seedings and name_of(call.func) not in redefined
+
+    def only_seeds(node: ast.AST, names: frozenset[str]) -> bool:
+        parent = parents[node]
+        if isinstance(parent, ast.Call) and node in parent.args:
+            if isinstance(parent.func, ast.Name) and parent.func.id in CONVERSIONS:
+                return only_seeds(parent, names)
+            return is_seeding(parent) and not redefined & {"random", "Random"}
+        if isinstance(parent, ast.IfExp) and node is not parent.test:
+            return only_seeds(parent, names)
+        if not isinstance(parent, ast.Assign) or len(parent.targets) > 1:
+            return False
+        # A variable of a class can be read as an attribute.
+        target = parent.targets[0]
+        if not isinstance(target, ast.Name) or any(type(it) is ast.ClassDef for it in parents):
+            return False
+        uses = [it for it in parents if isinstance(it, ast.Name) and it.id == target.id]
+        return target.id not in names and all(
+            only_seeds(use, names | {target.id}) for use in uses if use is not target
+        )
+
+    def is_harmless(argv: ast.AST) -> bool:
+        parent = parents[argv]
+        if isinstance(parent, ast.Call):
+            return name_of(parent.func) == "len" and "len" not in redefined
+        if not isinstance(parent, ast.Subscript) or not isinstance(parent.slice, ast.Constant):
+            return False
+        return parent.slice.value != 1 or only_seeds(parent, frozenset())
+
+    return all(is_harmless(node) for node in parents if name_of(node) == "argv")
+
+
+def name_of(node: ast.AST) -> str | None:
+    if isinstance(node, ast.Attribute):
+        return node.attr
+    return node.id if isinstance(node, ast.Name) else None
+
+
+def defines(node: ast.AST) -> set[str]:
+    if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+        return {node.name}
+    if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+        return {node.id}
+    if isinstance(node, ast.alias) and node.asname:
+        return {node.asname}
+    return {node.arg} if isinstance(node, ast.arg) else set()

@@ -1,0 +1,157 @@
+//! A generator whose random numbers are Crosscheck's choices.
+
+use std::process::ExitStatus;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::Kind;
+use super::protocol::{DESCRIBE, MOST_KEPT, Reply, Status, Terms};
+use super::seeded::{self, LARGEST_SEED, Seeded, with_seed};
+use crate::harness::source::{Drawn, MOST_DRAWS, Plan, Seed};
+use crate::harness::{Choice, Control, Fault, NoCase, Site};
+use crate::program::process::Ending;
+use crate::program::python::Pool;
+use crate::program::{Helper, Limits};
+
+const PYTHON_SHIM: &[(&str, &str)] = &[
+    ("steer.py", include_str!("shims/steer.py")),
+    ("steer_draws.py", include_str!("shims/steer_draws.py")),
+    ("steer_random.py", include_str!("shims/steer_random.py")),
+    ("steer_script.py", include_str!("shims/steer_script.py")),
+];
+
+/// Only its draws decide what it prints, so its seed argument is always 1.
+pub(super) struct Steered<'a> {
+    /// The same generator, for the runs that cannot be steered.
+    pub seeded: Seeded<'a>,
+    pool: Pool<'a>,
+    was_tangled: AtomicBool,
+}
+
+/// It may do more with its argument than seed its random numbers, so that is a choice too.
+pub(super) struct SteeredWithSeed<'a>(pub Steered<'a>);
+
+impl<'a> Steered<'a> {
+    pub fn python(helper: Helper<'a>) -> Result<Self, Fault> {
+        let pool = Pool::new(helper.host, helper.program.clone(), PYTHON_SHIM)?;
+        Ok(Self { seeded: Seeded(helper), pool, was_tangled: false.into() })
+    }
+
+    pub fn is_closed(&self) -> Result<bool, Fault> {
+        let mut is_closed = false;
+        let run = self.pool.ask(DESCRIBE, b"", Limits::HELPER, |reply| {
+            is_closed = reply == "closed";
+            Some(Ending::Status(ExitStatus::default()))
+        })?;
+        self.seeded.0.program.generated(run).map(|_| is_closed)
+    }
+
+    pub fn ask(&self, request: &str) -> Result<(Status, Drawn), Fault> {
+        let mut reply = None;
+        let run = self.pool.ask(request, b"", Limits::HELPER, |line| {
+            Some(match reply.insert(Reply::parse(line)?).status {
+                Status::Failed => Ending::Exception,
+                _ => Ending::Status(ExitStatus::default()),
+            })
+        })?;
+        let text = self.seeded.0.program.generated(run)?;
+        let Some(Reply { status, count, choices }) = reply else {
+            return Err(Fault::new(format!("the generator {} ended too early", self.name())));
+        };
+        Ok((status, Drawn { count, choices, text: (status == Status::Done).then_some(text) }))
+    }
+
+    fn run(&self, plan: Plan<'_>, argument: u32) -> Result<Drawn, Fault> {
+        match plan {
+            Plan::Random { seed, keeps_tape } => {
+                let kept = if keeps_tape { MOST_KEPT } else { 0 };
+                self.run_at_random(Terms { argument, most: MOST_DRAWS, kept }, seed)
+            }
+            Plan::Replay { tape, is_lenient, most } => {
+                let most = most.min(MOST_KEPT);
+                Ok(self.ask(&Terms { argument, most, kept: most }.replay(tape, is_lenient))?.1)
+            }
+        }
+    }
+
+    fn run_at_random(&self, terms: Terms, seed: Seed) -> Result<Drawn, Fault> {
+        // Steering can keep a recursion or a loop from ending that ends at its own odds.
+        for request in [Terms::random, Terms::natural] {
+            match self.ask(&request(terms, seed.value))? {
+                (Status::Cut, _) => {}
+                (Status::Tangled, _) => {
+                    self.was_tangled.store(true, Ordering::Relaxed);
+                    return self.seeded.run(seeded::argument(seed));
+                }
+                (_, drawn) => return Ok(drawn),
+            }
+        }
+        let first = self.ask(&Terms { most: 8, kept: 8, ..terms }.natural(seed.value))?.1.choices;
+        Err(Fault::new(format!(
+            "the generator {} drew {MOST_DRAWS} random numbers for one input, which is the limit. \
+             Can one of its loops fail to end? Its first draws were {:?}",
+            self.name(),
+            first.iter().map(|choice| choice.value).collect::<Vec<_>>(),
+        )))
+    }
+
+    fn name(&self) -> std::path::Display<'_> {
+        self.seeded.0.program.source.display()
+    }
+}
+
+impl Kind for Steered<'_> {
+    fn control(&self) -> Control {
+        Control::Full
+    }
+
+    fn print(&self, plan: Plan<'_>) -> Result<Drawn, NoCase> {
+        self.run(plan, 1).map_err(NoCase::Fault)
+    }
+
+    fn warning(&self) -> Option<String> {
+        self.was_tangled.load(Ordering::Relaxed).then(|| {
+            format!(
+                "{} draws different things from two streams with one seed. Such cases were run \
+                 without steering, and do not shrink",
+                self.name()
+            )
+        })
+    }
+}
+
+/// Mostly one of the seeds that a shell loop would have reached. They are worth running again,
+/// since the other draws differ.
+fn argument(seed: Seed) -> u32 {
+    let reached = seed.ordinal.clamp(64, LARGEST_SEED.into());
+    if seed.value >> 62 == 0 { seeded::argument(seed) } else { (seed.value % reached) as u32 + 1 }
+}
+
+impl Kind for SteeredWithSeed<'_> {
+    fn control(&self) -> Control {
+        Control::Partial
+    }
+
+    fn print(&self, plan: Plan<'_>) -> Result<Drawn, NoCase> {
+        let mut high = LARGEST_SEED.into();
+        let (value, rest) = match plan {
+            Plan::Random { seed, .. } => (argument(seed).into(), plan),
+            Plan::Replay { tape, is_lenient, most } => {
+                // A listing would never get past all the seeds.
+                high = if is_lenient { high } else { 1 };
+                let (seed, tape) =
+                    tape.split_first().map_or((1, tape), |(it, rest)| (it.value, rest));
+                (seed.clamp(1, high), Plan::Replay { tape, is_lenient, most })
+            }
+        };
+        let argument = value as u32;
+        let mut drawn =
+            self.0.run(rest, argument).map_err(|it| NoCase::Fault(with_seed(argument, it)))?;
+        drawn.choices.insert(0, Choice { value, low: 1, high, site: Site(1) });
+        drawn.count += 1;
+        Ok(drawn)
+    }
+
+    fn warning(&self) -> Option<String> {
+        self.0.warning()
+    }
+}
