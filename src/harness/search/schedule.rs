@@ -26,6 +26,7 @@ pub(in crate::harness) struct Schedule<'a, C> {
     chunks: u32,
     /// Cases handed out so far, to any shard.
     cases: u64,
+    random_cases: u64,
     has_listed: bool,
     is_over: bool,
 }
@@ -47,6 +48,7 @@ impl<'a, C> Schedule<'a, C> {
             seeds: Rng::with_seed(settings.seed),
             chunks: 0,
             cases: 0,
+            random_cases: 0,
             has_listed: false,
             is_over: false,
         }
@@ -141,7 +143,8 @@ impl<C> Iterator for Schedule<'_, C> {
         }
         let mut chunk = Chunk::of(Vec::new());
         while self.cases < until {
-            let seed = Seed { value: self.seeds.u64(..), ordinal: self.cases };
+            let seed = Seed { value: self.seeds.u64(..), ordinal: self.random_cases };
+            self.random_cases += 1;
             self.add(&mut chunk, Slot::Random(seed));
         }
         Some(Ok(chunk))

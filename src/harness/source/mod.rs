@@ -58,7 +58,7 @@ pub struct Choices<'a> {
     bound: Layer,
     /// Whether `bound` has ruled anything out.
     hit_bound: bool,
-    /// How many cases came before this one, for a generator that takes its seed as a size.
+    /// How many random cases came before this one, for a generator that takes its seed as a size.
     ordinal: u64,
 }
 
@@ -72,7 +72,7 @@ enum Source<'a> {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Seed {
     pub value: u64,
-    /// How many cases came before this one.
+    /// How many random cases came before this one.
     pub ordinal: u64,
 }
 

@@ -119,11 +119,15 @@ impl Kind for Steered<'_> {
     }
 }
 
-/// Mostly one of the seeds that a shell loop would have reached. They are worth running again,
-/// since the other draws differ.
+/// Three cases in four count up from 1, as a shell loop would. The fourth has a larger seed, or
+/// an earlier one, which is worth running again since the other draws differ.
 fn argument(seed: Seed) -> u32 {
-    let reached = seed.ordinal.clamp(64, LARGEST_SEED.into());
-    if seed.value >> 62 == 0 { seeded::argument(seed) } else { (seed.value % reached) as u32 + 1 }
+    let counted = (seed.ordinal - seed.ordinal / 4) % u64::from(LARGEST_SEED);
+    match seed.ordinal % 8 {
+        3 => seeded::argument(seed),
+        7 => (seed.value % counted.max(1)) as u32 + 1,
+        _ => counted as u32 + 1,
+    }
 }
 
 impl Kind for SteeredWithSeed<'_> {
