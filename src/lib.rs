@@ -34,7 +34,7 @@
 //! | To | Call |
 //! | --- | --- |
 //! | check it under `cargo test` | [`Problem::test`] |
-//! | check it under `cargo fuzz` | [`Problem::fuzz`] |
+//! | check it under `cargo fuzz` | [`fuzz_target!`] |
 //! | run for a time, or sweep every small input | [`Problem::run`] with [`Settings`] |
 //! | use the generator with proptest or `Arbitrary` | [`strategy`], [`arbitrary()`] |
 //! | write the generator | the methods of [`Choices`] |
@@ -58,6 +58,8 @@ mod program;
 mod text;
 
 pub use harness::{Choices, Counterexample, Fault, Minimality, Report, Settings, Verdict};
+#[doc(hidden)]
+pub use library::FuzzTarget;
 pub use library::{Integer, Problem, arbitrary, strategy};
 
 #[cfg(doctest)]

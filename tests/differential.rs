@@ -131,12 +131,9 @@ where
         assert!(!contents.is_empty(), "{folder} is empty");
         contents
     };
-    let problem = game.problem();
-    let mut inputs = Vec::new();
-    for bytes in corpus("agrees") {
-        problem.fuzz(&bytes);
-        inputs.push(I::arbitrary(&mut Unstructured::new(&bytes)).unwrap());
-    }
+    game.problem().test_corpus(format!("fuzz/corpus/{}_agrees", game.name()));
+    let input = |bytes: &Vec<u8>| I::arbitrary(&mut Unstructured::new(bytes)).unwrap();
+    let inputs: Vec<I> = corpus("agrees").iter().map(input).collect();
     for bytes in corpus("reads").into_iter().chain([game.write(&inputs).into_bytes()]) {
         reading::assert_reads_consistently(game, solve, &bytes);
     }

@@ -1,4 +1,4 @@
 //! Every optimized solver agrees with the reference, and obeys the laws.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| crosscheck::cannon::CONTEST.problem().fuzz(bytes));
+crosscheck::fuzz_target!(crosscheck::cannon::CONTEST.problem());

@@ -1,4 +1,4 @@
 //! Every optimized solver agrees with the reference, and obeys the laws.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| crosscheck::chess::CONTEST.problem().fuzz(bytes));
+crosscheck::fuzz_target!(crosscheck::chess::CONTEST.problem());

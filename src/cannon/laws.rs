@@ -1,9 +1,12 @@
 //! What holds of the answer at any size, and so also where the reference cannot go.
 
-use super::{Board, Cell, reference, search};
+use super::{Board, Cell, Move, reference, search};
 use crate::contest::Law;
 
 type Solve<'a> = &'a dyn Fn(&Board) -> u32;
+
+/// Laws that go through many boards are thinned out beyond about this many cells in all.
+const AFFORDABLE_CELLS: usize = 40_000;
 
 pub(super) const LAWS: &[Law<Board, u32>] = &[
     ("a mirrored board has the same answer", mirroring),
@@ -48,20 +51,32 @@ fn shortest_path_equation(board: &Board, solve: Solve<'_>) -> bool {
         None => Some(1),
         Some(next) => Some(solve(&next)).filter(|&moves| moves > 0).map(|moves| moves + 1),
     };
-    solve(board) == reference::landings(board).into_iter().filter_map(through).min().unwrap_or(0)
+    // Each landing costs a whole solve, so a long board gets only the ends of its widest gaps.
+    let landings = reference::landings(board);
+    let kept = 2 + AFFORDABLE_CELLS / board.cells().len();
+    let is_kept = |&landing: &usize| {
+        let around =
+            landing.checked_sub(kept).and_then(|it| board.cells().get(it..=landing + kept));
+        around.is_none_or(|cells| cells.iter().any(|&cell| cell != Cell::Blank))
+    };
+    solve(board) == landings.into_iter().filter(is_kept).filter_map(through).min().unwrap_or(0)
 }
 
 fn moves_replay(board: &Board, solve: Solve<'_>) -> bool {
-    let moves = search::shortest_moves(board);
-    let mut now = Some(board.clone());
-    for step in &moves {
-        let Some(board) = now else { return false };
-        if step.from != board.cannon() || !reference::landings(&board).contains(&step.to) {
+    // One board is changed in place, since a copy for each move would take quadratic time.
+    let (moves, mut cells) = (search::shortest_moves(board), board.cells().to_vec());
+    let mut taken = None;
+    for &Move { from, to } in &moves {
+        let between = cells[from.min(to)..from.max(to)].iter().skip(1);
+        let screens = between.filter(|&&cell| cell != Cell::Blank).count();
+        let is_over = taken == Some(Cell::King);
+        if is_over || cells[from] != Cell::Cannon || screens != 1 || cells[to] == Cell::Friend {
             return false;
         }
-        now = reference::after(&board, step.to);
+        taken = Some(cells[to]);
+        (cells[from], cells[to]) = (Cell::Blank, Cell::Cannon);
     }
-    moves.len() == solve(board) as usize && (moves.is_empty() || now.is_none())
+    moves.len() == solve(board) as usize && taken.is_none_or(|cell| cell == Cell::King)
 }
 
 fn made_of(cells: impl IntoIterator<Item = Cell>) -> Board {

@@ -1,5 +1,6 @@
 //! Cannon's Move: the fewest jumps in which a cannon takes the king on a one-dimensional board.
 
+mod aim;
 pub mod automaton;
 mod board;
 mod explain;
@@ -32,12 +33,15 @@ pub static CONTEST: Contest<Board, u32> = Contest {
     explain: explain::explain,
 
     generate: generate::board,
+    aim: aim::hard_board,
     choices_of: generate::choices_of,
     laws: laws::LAWS,
     labels: labels::LABELS,
 
     reference: |board| reference::solve(board, reference_budget(board)),
     quick_reference: |board| reference::solve(board, 50_000 / board.cells().len()),
+    // The reference is exponential, and every kind of detour fits in a dozen cells.
+    fuzzing_odds: |board| 1 + (board.cells().len() as u64 / 5).pow(2).min(1023),
     solvers: &[("search", search::solve), ("automaton", automaton::solve)],
     solve: automaton::solve,
     scan: Some(scan::scan),

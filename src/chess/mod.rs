@@ -1,5 +1,6 @@
 //! Itz Chess: in how many ways can one piece capture another, when colour does not matter?
 
+mod aim;
 pub mod bitboard;
 mod direction;
 mod explain;
@@ -31,12 +32,14 @@ pub static CONTEST: Contest<Position, u32> = Contest {
     explain: explain::explain,
 
     generate: generate::position,
+    aim: aim::hard_position,
     choices_of: generate::choices_of,
     laws: laws::LAWS,
     labels: labels::LABELS,
 
     reference: |position| Some(reference::solve(position)),
     quick_reference: |position| Some(reference::solve(position)),
+    fuzzing_odds: |position| 1 + position.pieces().len() as u64 / 4,
     solvers: &[("bitboard", bitboard::solve), ("vector", vector::solve)],
     solve: vector::solve,
     scan: Some(scan::scan),

@@ -38,7 +38,10 @@ pub struct Contest<I: 'static, O: 'static> {
     pub(crate) write_answer: fn(&mut Vec<u8>, u64, &O),
     pub(crate) explain: fn(&I, &O) -> String,
 
+    /// Draws an input literally, so that there is one way to make each.
     pub(crate) generate: fn(&mut Choices<'_>, &Sizes) -> I,
+    /// The choices for `generate` that make a random input worth solving.
+    pub(crate) aim: fn(&mut Choices<'_>, &Sizes) -> Vec<i128>,
     /// The choices from which `generate` makes an input.
     pub(crate) choices_of: fn(&I) -> Vec<i128>,
     pub(crate) laws: &'static [Law<I, O>],
@@ -47,6 +50,8 @@ pub struct Contest<I: 'static, O: 'static> {
     pub(crate) reference: fn(&I) -> Option<O>,
     /// The reference, with a budget that suits thousands of cases a second.
     pub(crate) quick_reference: fn(&I) -> Option<O>,
+    /// A fuzzer spends the reference and each law on one in this many inputs like the given one.
+    pub(crate) fuzzing_odds: fn(&I) -> u64,
     /// The first is the second opinion where the reference gives up.
     pub(crate) solvers: &'static [Solver<I, O>],
     /// The fastest of them.

@@ -16,6 +16,35 @@ pub(crate) type Solver<I, O> = (&'static str, fn(&I) -> O);
 /// The sizes that a generator may make.
 pub(crate) type Sizes = RangeInclusive<usize>;
 
+/// One random input in this many may be larger than the contest allows.
+const OVERSIZE_ODDS: usize = 32;
+
+impl<I, O> Contest<I, O> {
+    /// An input with one of these sizes.
+    pub(super) fn draw(&self, choices: &mut Choices<'_>, sizes: &Sizes) -> I {
+        choices.aim(|choices| (self.aim)(choices, sizes));
+        (self.generate)(choices, sizes)
+    }
+
+    /// Any input that the solvers take, and mostly one that the contest allows.
+    pub(crate) fn draw_any(&self, choices: &mut Choices<'_>) -> I {
+        let usual = *self.sizes.start()..=*self.contest_sizes.end();
+        if choices.bytes_left().is_some() {
+            // Bytes must keep their meaning, and so their sizes.
+            return self.draw(choices, &usual);
+        }
+        choices.aim(|choices| {
+            let (limit, largest) = (*usual.end(), *self.sizes.end());
+            let is_oversize = limit < largest && choices.uniform(OVERSIZE_ODDS) == 0;
+            // Twice the size is half as likely, so every magnitude gets the same share of the time.
+            let sizes = is_oversize.then(|| limit * largest / (1 + choices.uniform(largest)));
+            let sizes = sizes.map_or(usual, |size| size.min(largest)..=(2 * size).min(largest));
+            (self.aim)(choices, &sizes)
+        });
+        (self.generate)(choices, self.sizes)
+    }
+}
+
 impl<I: Debug + Send, O: Debug + PartialEq> Contest<I, O> {
     /// Every optimized solver against the reference, with the laws and labels.
     pub fn problem(&'static self) -> Problem<I, O> {
@@ -38,9 +67,8 @@ impl<I: Debug + Send, O: Debug + PartialEq> Contest<I, O> {
 
     /// The generator, the format and the reference, to which you add solvers of your own.
     pub fn problem_without_solvers(&'static self) -> Problem<I, O> {
-        let sizes = self.checked_sizes();
-        let generate = move |choices: &mut Choices<'_>| (self.generate)(choices, &sizes);
-        Problem::with_partial_reference(self.name, generate, self.quick_reference)
+        Problem::with_partial_reference(self.name, |it| self.draw_any(it), self.quick_reference)
+            .rationed(self.fuzzing_odds)
             .file_format(
                 |input| self.write(std::slice::from_ref(input)),
                 |bytes| self.read(bytes).map_err(|error| error.to_string()),
@@ -56,10 +84,5 @@ impl<I: Debug + Send, O: Debug + PartialEq> Contest<I, O> {
                     (self.explain)(input, &answer)
                 }),
             })
-    }
-
-    /// From the smallest input there is to the contest's largest.
-    pub(crate) fn checked_sizes(&self) -> Sizes {
-        *self.sizes.start()..=*self.contest_sizes.end()
     }
 }

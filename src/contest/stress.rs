@@ -37,7 +37,7 @@ impl<I, O> Files<'_, I, O> {
 
 impl<I, O> Generator<Vec<I>> for Files<'_, I, O> {
     fn generate(&self, choices: &mut Choices<'_>) -> Result<Vec<I>, NoCase> {
-        Ok(vec![(self.contest.generate)(choices, self.contest.contest_sizes)])
+        Ok(vec![self.contest.draw(choices, self.contest.contest_sizes)])
     }
 
     fn tape_of(&self, cases: &Vec<I>) -> Option<Vec<Choice>> {

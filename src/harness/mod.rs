@@ -10,6 +10,7 @@ pub(crate) mod campaign;
 mod claims;
 mod effort;
 mod failure;
+pub(crate) mod fuzz;
 pub(crate) mod report;
 mod search;
 mod settings;

@@ -1,7 +1,8 @@
 //! Counterexamples on disk. Files are only ever added.
 //!
 //! A subject with a text format saves `NAME.in`, with the right answer in `NAME.ans`. Any other
-//! saves `NAME.choices`: a header, a line of integers, then the input as comments.
+//! saves `NAME.choices`: a header, a line of integers, then the input as comments. Where a text
+//! cannot be turned back into choices, those are kept beside it as `NAME.seed`, for a fuzzer.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -66,7 +67,7 @@ fn load_file<C>(subject: &Subject<'_, C>, path: &Path) -> Loaded<C> {
     if subject.view.unit() == Some(Unit::Byte) {
         return Err("it holds the choices of a Rust generator".to_owned());
     }
-    let tape = parse_choices(&String::from_utf8_lossy(&bytes))?;
+    let tape = parse_choices(&bytes)?;
     let mut choices = Choices::replay(&tape);
     match choices.run(|choices| subject.generator.generate(choices)) {
         Ok(case) if choices.followed_tape(tape.len()) => {
@@ -76,7 +77,8 @@ fn load_file<C>(subject: &Subject<'_, C>, path: &Path) -> Loaded<C> {
     }
 }
 
-fn parse_choices(text: &str) -> Result<Vec<Choice>, String> {
+pub(super) fn parse_choices(bytes: &[u8]) -> Result<Vec<Choice>, String> {
+    let text = String::from_utf8_lossy(bytes);
     let mut lines = text.trim_start_matches('\u{feff}').lines();
     if lines.next().map(str::trim) != Some(CHOICES_HEADER) {
         return Err(format!("line 1: expected `{CHOICES_HEADER}`"));
@@ -90,6 +92,13 @@ fn parse_choices(text: &str) -> Result<Vec<Choice>, String> {
     values.zip(1..).map(parse).collect()
 }
 
+fn write_choices(tape: &[Choice], input: &[u8]) -> Vec<u8> {
+    let values: Vec<_> = tape.iter().map(|choice| choice.value.to_string()).collect();
+    let comments: String =
+        String::from_utf8_lossy(input).lines().map(|line| format!("# {line}\n")).collect();
+    format!("{CHOICES_HEADER}\n{}\n{comments}", values.join(" ")).into_bytes()
+}
+
 /// Saves a finding under a new name, or finds the file that already holds it.
 pub(super) fn save<C>(
     subject: &Subject<'_, C>,
@@ -97,17 +106,15 @@ pub(super) fn save<C>(
     finding: &Finding<C>,
 ) -> io::Result<PathBuf> {
     let input = subject.view.text(&finding.case);
-    let (extension, content, answer) = if subject.format.is_some() {
-        ("in", input, finding.failure.expected.as_ref())
+    let choices = finding.record.as_ref().map(|record| write_choices(&record.choices, &input));
+    let (extension, content, companions) = if subject.format.is_some() {
+        let answer = finding.failure.expected.clone().map(|it| ("ans", it.into_bytes()));
+        let is_opaque = subject.view.unit().is_none();
+        let seed = choices.filter(|_| is_opaque).map(|it| ("seed", it));
+        ("in", input, [answer, seed])
     } else {
-        let record = finding.record.as_ref();
-        let record =
-            record.ok_or(io::Error::other("the generator did not make it a second time"))?;
-        let values = record.choices.iter().map(|choice| choice.value.to_string());
-        let values = values.collect::<Vec<_>>().join(" ");
-        let comments: String =
-            String::from_utf8_lossy(&input).lines().map(|line| format!("# {line}\n")).collect();
-        ("choices", format!("{CHOICES_HEADER}\n{values}\n{comments}").into_bytes(), None)
+        let lost = || io::Error::other("the generator did not make it a second time");
+        ("choices", choices.ok_or_else(lost)?, [None, None])
     };
 
     fs::create_dir_all(folder)?;
@@ -117,16 +124,15 @@ pub(super) fn save<C>(
     }
     for number in 1.. {
         let path = folder.join(format!("{number:03}.{extension}"));
-        let answer_path = path.with_extension("ans");
-        if answer_path.exists() {
+        if ["ans", "seed"].iter().any(|companion| path.with_extension(companion).exists()) {
             continue;
         }
         match File::create_new(&path) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => continue,
             file => file?.write_all(&content)?,
         }
-        if let Some(answer) = answer {
-            File::create_new(answer_path)?.write_all(answer.as_bytes())?;
+        for (extension, content) in companions.iter().flatten() {
+            File::create_new(path.with_extension(extension))?.write_all(content)?;
         }
         return Ok(path);
     }

@@ -107,6 +107,9 @@ pub(crate) trait Format<C>: Sync {
 pub(crate) enum Purpose<'a> {
     /// To find any failure, and to count what was covered.
     Search,
+    /// To find any failure, fast. The oracle may leave its costly checks to some of the cases, and
+    /// go by the bytes of the corpus entry to say which.
+    Fuzz(&'a [u8]),
     /// To see whether this failure remains. The oracle may skip checks that cannot show it, and
     /// may answer from memory.
     Shrink(&'a Failure),
@@ -118,7 +121,7 @@ impl<'a> Purpose<'a> {
     /// The only kind of failure that counts.
     pub fn focus(self) -> Option<&'a Failure> {
         match self {
-            Self::Search => None,
+            Self::Search | Self::Fuzz(_) => None,
             Self::Shrink(focus) | Self::Repeat(focus) => Some(focus),
         }
     }

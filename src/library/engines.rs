@@ -1,16 +1,14 @@
-//! The ways to run a problem: from a test, from a fuzzer, or from a program.
+//! The ways to run a problem: from a test, or from a program.
 
 use std::env::{self, VarError};
 use std::fmt::Debug;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use proptest::strategy::BoxedStrategy;
 
 use super::Problem;
-use crate::harness::{
-    Choices, Counterexample, Finding, NoCase, Purpose, Report, Settings, Tally, campaign,
-};
+use crate::harness::{Counterexample, Purpose, Report, Settings, Tally, campaign};
 
 impl<I: Debug + Send + 'static, O: Debug> Problem<I, O> {
     /// Checks the problem from a `#[test]`.
@@ -25,11 +23,7 @@ impl<I: Debug + Send + 'static, O: Debug> Problem<I, O> {
     /// cases. Also if either variable is not a number.
     #[track_caller]
     pub fn test(&self) {
-        let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default();
-        let is_here = env::current_dir().is_ok_and(|here| here == package);
-        let root = if is_here { PathBuf::new() } else { package };
-        let folder = self.name.replace(|letter: char| !letter.is_alphanumeric(), "_");
-        let mut settings = Settings::default().save_in(root.join("counterexamples").join(folder));
+        let mut settings = Settings::default().save_in(self.folder_in(&package_under_test()));
         settings.cases = number_in("PROPTEST_CASES");
         settings.seed = number_in("CROSSCHECK_SEED").unwrap_or(settings.seed);
 
@@ -61,43 +55,27 @@ impl<I: Debug + Send + 'static, O: Debug> Problem<I, O> {
         report
     }
 
-    /// Checks the input that a fuzzer's bytes stand for. This is the whole of a fuzz target:
-    ///
-    /// ```text
-    /// libfuzzer_sys::fuzz_target!(|bytes: &[u8]| my_crate::problem().fuzz(bytes));
-    /// ```
-    ///
-    /// # Panics
-    ///
-    /// With the report, after shrinking, if the input fails.
-    #[track_caller]
-    pub fn fuzz(&self, bytes: &[u8]) {
-        let subject = self.subject();
-        let outcome = match subject.generator.make(Choices::from_bytes(bytes)) {
-            Ok((case, record)) => {
-                subject.evaluate(&case, Purpose::Search, &mut Tally::default()).map(|failure| {
-                    failure.map(|failure| Finding { case, record: Some(record), failure })
-                })
-            }
-            Err(NoCase::Fault(fault)) => Err(fault),
-            Err(_) => Ok(None),
-        };
-        let Some(outcome) = outcome.transpose() else { return };
-        let mut report = Report::new(&subject, 0);
-        match outcome {
-            Ok(found) => {
-                campaign::conclude(subject, &Settings::default().jobs(1), found, &mut report)
-            }
-            Err(fault) => report.fault = Some(fault),
-        }
-        report.assert_agreed();
-    }
-
     /// The problem's inputs as a proptest strategy. See [`strategy`](crate::strategy).
     pub fn strategy(&self) -> BoxedStrategy<I> {
         let generate = Arc::clone(&self.generate);
         super::strategy(move |choices| generate(choices))
     }
+
+    /// Where its counterexamples are saved.
+    pub(super) fn folder_in(&self, package: &Path) -> PathBuf {
+        let name = self.name.replace(|letter: char| !letter.is_alphanumeric(), "_");
+        package.join("counterexamples").join(name)
+    }
+}
+
+pub(super) fn package_under_test() -> PathBuf {
+    shortened(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default().as_ref())
+}
+
+/// Without the current folder, where it starts with that.
+pub(super) fn shortened(path: &Path) -> PathBuf {
+    let here = env::current_dir().unwrap_or_default();
+    path.strip_prefix(here).unwrap_or(path).to_owned()
 }
 
 #[track_caller]

@@ -31,7 +31,10 @@ impl Choices<'_> {
         // Drawn first, so that shrinking prefers a short number to a small one.
         let form = self.labelled(|choices| choices.draw(WHOLE, EXACT, Swarm::often_highest));
         let value = float_at(self.draw(ordinal_of(low), ordinal_of(high), Swarm::float));
-        if form == EXACT { value } else { round(value, (form - WHOLE) as i32, low, high) }
+        let value =
+            if form == EXACT { value } else { round(value, (form - WHOLE) as i32, low, high) };
+        self.restate(&[EXACT, ordinal_of(value)]);
+        value
     }
 
     /// The older form, which a fuzzer's bytes and files from the first release are in: how many

@@ -4,6 +4,7 @@ mod bridges;
 mod draws;
 mod engines;
 mod float;
+mod fuzz;
 mod oracle;
 mod panics;
 mod problem;
@@ -11,5 +12,6 @@ mod subject;
 
 pub use bridges::{arbitrary, strategy};
 pub use draws::Integer;
+pub use fuzz::FuzzTarget;
 pub(crate) use problem::Presentation;
 pub use problem::Problem;

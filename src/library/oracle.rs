@@ -2,6 +2,11 @@
 
 use std::cell::{Cell, RefCell};
 use std::fmt::Debug;
+use std::hash::BuildHasher;
+use std::ptr;
+
+use fastrand::Rng;
+use rustc_hash::FxBuildHasher;
 
 use super::panics::{self, Panic};
 use super::problem::{Law, Problem, Solver};
@@ -20,18 +25,19 @@ impl<I: Debug, O: Debug> Oracle<I> for Problem<I, O> {
         if self.solvers.is_empty() {
             return Err(Fault::new("there is no solver to check"));
         }
-        self.judge(input, purpose.focus(), tally)
+        self.judge(input, purpose, tally)
     }
 }
 
 impl<I: Debug, O: Debug> Problem<I, O> {
-    /// With a `focus`, does only what could show that failure.
+    /// Does only what serves `purpose`.
     fn judge(
         &self,
         input: &I,
-        focus: Option<&Failure>,
+        purpose: Purpose<'_>,
         tally: &mut Tally,
     ) -> Result<Option<Failure>, Fault> {
+        let (focus, mut is_due) = (purpose.focus(), self.rationing(input, purpose));
         let blame = |helper: &str, panic: Panic| {
             Fault::new(format!("the {helper} {}", panic.describe())).on(self.show_input(input))
         };
@@ -41,17 +47,21 @@ impl<I: Debug, O: Debug> Problem<I, O> {
 
         let mut expected = None;
         if focus_verdict != Some(Verdict::BrokenLaw) {
-            expected = panics::catch(|| (self.reference)(input))
-                .map_err(|panic| blame("reference", panic))?;
+            if is_due() {
+                expected = panics::catch(|| (self.reference)(input))
+                    .map_err(|panic| blame("reference", panic))?;
+            }
             tally.skipped += u64::from(expected.is_none());
             let mut stand_in = None;
             if expected.is_none() {
                 // Where the reference cannot go, the first solver is the second opinion.
                 let first = &self.solvers[0];
                 expected = panics::catch(|| (first.solve)(input)).ok();
-                stand_in = Some(&first.name);
+                stand_in = Some(first);
             }
-            for solver in suspects.clone() {
+            let has_answered =
+                |it| expected.is_some() && stand_in.is_some_and(|first| ptr::eq(first, it));
+            for solver in suspects.clone().filter(|&solver| !has_answered(solver)) {
                 let failure = match (panics::catch(|| (solver.solve)(input)), &expected) {
                     (Err(panic), _) => crash(solver, &panic),
                     (Ok(_), None) => continue,
@@ -62,7 +72,7 @@ impl<I: Debug, O: Debug> Problem<I, O> {
                         }
                         Failure {
                             actual: Some(self.show_answer(&actual)),
-                            detail: stand_in.map(|name| {
+                            detail: stand_in.map(|Solver { name, .. }| {
                                 format!(
                                     "The reference cannot afford this input. The expected answer \
                                      is from {name}, so either may be wrong."
@@ -85,7 +95,7 @@ impl<I: Debug, O: Debug> Problem<I, O> {
         let is_wanted = |law: &&Law<I, O>| {
             focus.is_none_or(|focus| focus.verdict != Verdict::BrokenLaw || focus.cause == law.name)
         };
-        for law in self.laws.iter().filter(is_wanted) {
+        for law in self.laws.iter().filter(is_wanted).filter(|_| is_due()) {
             if let Some(failure) =
                 suspects.clone().find_map(|solver| self.broken(law, solver, input))
             {
@@ -93,7 +103,7 @@ impl<I: Debug, O: Debug> Problem<I, O> {
             }
         }
 
-        if let (None, Some(answer)) = (focus, &expected) {
+        if let (Purpose::Search, Some(answer)) = (purpose, &expected) {
             for label in &self.labels {
                 let applies = panics::catch(|| (label.applies)(input, answer));
                 let applies =
@@ -102,6 +112,17 @@ impl<I: Debug, O: Debug> Problem<I, O> {
             }
         }
         Ok(None)
+    }
+
+    /// Says of the reference, and then of each law, whether it has its turn on this input.
+    fn rationing(&self, input: &I, purpose: Purpose<'_>) -> impl FnMut() -> bool {
+        let mut lottery = match (purpose, self.fuzzing_odds) {
+            (Purpose::Fuzz(entry), Some(odds)) => {
+                Some((Rng::with_seed(FxBuildHasher.hash_one(entry)), odds(input)))
+            }
+            _ => None,
+        };
+        move || lottery.as_mut().is_none_or(|(rng, odds)| rng.u64(..*odds) == 0)
     }
 
     fn broken(&self, law: &Law<I, O>, solver: &Solver<I, O>, input: &I) -> Option<Failure> {

@@ -39,6 +39,7 @@ pub struct Problem<I, O> {
     pub(super) equal: Relation<O, O>,
     pub(super) format: Option<TextFormat<I>>,
     pub(super) presentation: Option<Presentation<I, O>>,
+    pub(super) fuzzing_odds: Option<fn(&I) -> u64>,
 }
 
 pub(super) struct Solver<I, O> {
@@ -101,6 +102,7 @@ impl<I: Debug + Send + 'static, O: Debug + PartialEq + 'static> Problem<I, O> {
             equal: Box::new(O::eq),
             format: None,
             presentation: None,
+            fuzzing_odds: None,
         }
     }
 }
@@ -165,6 +167,12 @@ impl<I, O> Problem<I, O> {
         parse: impl Fn(&[u8]) -> Result<Vec<I>, String> + Send + Sync + 'static,
     ) -> Self {
         Self { format: Some(TextFormat { write: Box::new(write), parse: Box::new(parse) }), ..self }
+    }
+
+    /// Under `fuzz_target!`, the reference and each law get only one in `odds(input)` such inputs.
+    /// The solvers are compared with each other on all.
+    pub(crate) fn rationed(self, odds: fn(&I) -> u64) -> Self {
+        Self { fuzzing_odds: Some(odds), ..self }
     }
 
     pub(crate) fn presented(self, presentation: Presentation<I, O>) -> Self {

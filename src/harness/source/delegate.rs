@@ -43,7 +43,7 @@ impl Choices<'_> {
                 let (tape, is_lenient) = (replay.rest(), replay.is_lenient());
                 Plan::Replay { tape, is_lenient, most: 2 * tape.len() + PATIENCE }
             }
-            Source::Bytes(_) => unreachable!("other processes are not fuzzed"),
+            Source::Bytes(_) | Source::Spliced(_) => unreachable!("other processes are not fuzzed"),
         };
         let Drawn { count, choices, text } = generate(plan)?;
         (self.record.drawn, self.record.choices) = (count, choices);

@@ -4,6 +4,7 @@ mod delegate;
 mod listing;
 mod replay;
 mod spans;
+mod splice;
 pub(crate) mod style;
 mod swarm;
 
@@ -13,6 +14,8 @@ use arbitrary::Unstructured;
 pub(crate) use delegate::{Drawn, Plan};
 pub(crate) use listing::{Layer, Listing};
 use replay::Replay;
+use splice::Splice;
+pub(crate) use splice::Spliced;
 use swarm::Bounds;
 pub(crate) use swarm::{Swarm, float_at, ordinal_of};
 
@@ -45,6 +48,8 @@ pub struct Choices<'a> {
     record: Record,
     /// Most random cases pass, so only their seed is kept.
     keeps_tape: bool,
+    /// Whether the record is to become a corpus entry.
+    is_for_corpus: bool,
     /// Values that the next draws must take, last first.
     forced: Vec<i128>,
     /// The label of the innermost open span.
@@ -65,6 +70,7 @@ pub struct Choices<'a> {
 enum Source<'a> {
     Random(Box<Swarm>),
     Replay(Replay<'a>),
+    Spliced(Splice<'a>),
     Bytes(Unstructured<'a>),
 }
 
@@ -94,6 +100,7 @@ impl<'a> Choices<'a> {
             source,
             record: Record::default(),
             keeps_tape: true,
+            is_for_corpus: false,
             forced: Vec::new(),
             label: Site::ANY,
             enclosed: 0,
@@ -116,6 +123,17 @@ impl<'a> Choices<'a> {
 
     pub(crate) fn replay(tape: &'a [Choice]) -> Self {
         Self::new(Source::Replay(Replay::lenient(tape)))
+    }
+
+    pub(crate) fn spliced(tape: &'a Spliced, seed: Seed) -> Self {
+        let mut choices = Self::new(Source::Spliced(Splice::new(tape, seed)));
+        choices.record.choices.reserve(tape.choices.len() + 4);
+        choices
+    }
+
+    /// For a corpus entry of at most `size` items, and as many other draws.
+    pub(crate) fn for_corpus(self, size: usize) -> Self {
+        Self { is_for_corpus: true, bound: Layer { outer_draws: size, ..Layer::of(size) }, ..self }
     }
 
     pub(crate) fn from_bytes(bytes: &'a [u8]) -> Self {
@@ -162,10 +180,19 @@ impl<'a> Choices<'a> {
         if let Source::Bytes(bytes) = &self.source { Some(bytes.len()) } else { None }
     }
 
+    /// Gives a corpus entry these values for its latest draws. They must make the same input, and
+    /// do so whatever the bounds.
+    pub(crate) fn restate(&mut self, values: &[i128]) {
+        if self.is_for_corpus {
+            let latest = self.record.choices.iter_mut().rev().zip(values.iter().rev());
+            latest.for_each(|(choice, &value)| choice.value = value);
+        }
+    }
+
     /// Lets a random run head for a hard case, while the record stays a literal description of
     /// the input, which shrinks and enumerates well.
     pub(crate) fn aim(&mut self, plan: impl FnOnce(&mut Self) -> Vec<i128>) {
-        if !matches!(self.source, Source::Replay(_)) {
+        if matches!(self.source, Source::Random(_) | Source::Bytes(_)) {
             self.force(plan);
         }
     }
@@ -197,10 +224,15 @@ impl<'a> Choices<'a> {
             self.count_outer_draw();
         }
         let bounds = Choice { value: low, low, high, site: self.label.at(Location::caller()) };
+        let is_free = self.forced.is_empty() && self.overgrown < 2;
+        let by_chance = |swarm| bounds.widen(random(swarm, Bounds::of(bounds)));
         let value = match &mut self.source {
-            Source::Random(swarm) if self.forced.is_empty() && self.overgrown < 2 => {
-                low + i128::from(random(swarm, Bounds::of(bounds)).wrapping_sub(low as u64))
-            }
+            Source::Random(swarm) if is_free => by_chance(swarm),
+            Source::Spliced(splice) if is_free => match splice.recorded(bounds) {
+                Some(value) => value,
+                None if splice.improvised > PATIENCE => stop(NoCase::Endless),
+                None => by_chance(splice.improvise()),
+            },
             _ => self.dictated(bounds),
         };
         self.record.drawn += 1;

@@ -42,16 +42,28 @@ impl<'a> Replay<'a> {
 
     /// Takes the next value recorded at the same site. When a length has been lowered, that
     /// skips the items left over, and later draws keep their values.
-    pub fn value(&mut self, bounds: Choice) -> i128 {
-        if !self.absent.contains(&bounds.site) {
-            let fits = |choice: &Choice| [bounds.site, Site::ANY].contains(&choice.site);
-            if let Some(index) = self.rest.iter().position(fits) {
-                let value = self.rest[index].value;
-                self.rest = &self.rest[index + 1..];
-                self.has_clamped |= !(bounds.low..=bounds.high).contains(&value);
-                return value.clamp(bounds.low, bounds.high);
+    #[inline]
+    pub fn recorded(&mut self, bounds: Choice) -> Option<i128> {
+        let fits = |choice: &Choice| choice.site == bounds.site || choice.site == Site::ANY;
+        if !self.rest.first().is_some_and(fits) {
+            if self.absent.contains(&bounds.site) {
+                return None;
             }
-            self.absent.push(bounds.site);
+            let Some(skipped) = self.rest.iter().position(fits) else {
+                self.absent.push(bounds.site);
+                return None;
+            };
+            self.rest = &self.rest[skipped..];
+        }
+        let recorded = self.rest.split_off_first()?.value;
+        let value = recorded.max(bounds.low).min(bounds.high);
+        self.has_clamped |= value != recorded;
+        Some(value)
+    }
+
+    pub fn value(&mut self, bounds: Choice) -> i128 {
+        if let Some(value) = self.recorded(bounds) {
+            return value;
         }
         self.improvised += 1;
         let reach = bounds.last_rank().min(self.improvised as i128 / 4);

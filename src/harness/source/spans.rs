@@ -9,6 +9,8 @@ use crate::harness::{List, Site};
 
 /// Recursion is wound up at this depth when a fuzzer chooses.
 const DEEPEST_FUZZED: usize = 32;
+/// Recursion is wound up once a mutant has this many new draws.
+const MOST_SPLICED_DRAWS: usize = 32;
 /// Random recursion is wound up once the input has this many items.
 const MOST_RANDOM_NODES: usize = 10_000;
 
@@ -30,7 +32,7 @@ impl Choices<'_> {
 
         let label = self.label.at(Location::caller());
         let outer_echo = self.swarm().map(|swarm| swarm.open_list());
-        let mut spans = Vec::new();
+        let mut spans = Vec::with_capacity(if self.keeps_tape { len } else { 0 });
         let items = self.enclose(label, |choices| {
             let mut items = Vec::with_capacity(len);
             for later in (0..len).rev() {
@@ -140,6 +142,7 @@ impl Choices<'_> {
                 self.depth > swarm.deepest || self.record.size.items > MOST_RANDOM_NODES
             }
             Source::Bytes(_) => self.depth > DEEPEST_FUZZED,
+            Source::Spliced(splice) => splice.improvised > MOST_SPLICED_DRAWS,
             Source::Replay(replay) => replay.is_lenient() && replay.rest().is_empty(),
         }
     }

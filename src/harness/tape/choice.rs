@@ -56,6 +56,12 @@ impl Choice {
         self.high - self.low
     }
 
+    /// The value within the bounds that has these lowest 64 bits.
+    #[inline]
+    pub fn widen(&self, bits: u64) -> i128 {
+        self.low + i128::from(bits.wrapping_sub(self.low as u64))
+    }
+
     /// The value's place in the order 0, 1, -1, 2, -2, with what is out of bounds left out.
     pub fn rank(&self) -> i128 {
         let offset = self.value - self.simplest();

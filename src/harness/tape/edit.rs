@@ -43,6 +43,20 @@ pub(crate) fn delete_items(tape: &[Choice], list: &List, items: Range<usize>) ->
     remove(set(tape, recounted), list.spans(items))
 }
 
+/// Puts `added` items with these draws `before` an item. `None` if the list has no room.
+pub(crate) fn insert_items(
+    tape: &[Choice],
+    list: &List,
+    before: usize,
+    draws: &[Choice],
+    added: usize,
+) -> Option<Vec<Choice>> {
+    let (count, place) = (list.count?, list.start_of(before)?);
+    let mut tape = replace(tape, place..place, draws);
+    tape[count].value += added as i128;
+    (tape[count].value <= tape[count].high).then_some(tape)
+}
+
 /// `count`, and the draws just after it that it bounds from below. A graph's number of edges is
 /// such a draw, and a vertex can only go if an edge goes with it.
 fn tied_counts(tape: &[Choice], count: usize) -> impl Iterator<Item = usize> {

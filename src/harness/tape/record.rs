@@ -21,6 +21,14 @@ impl List {
         Self { count, len: items.len(), columns: vec![items] }
     }
 
+    /// Where in the tape an item of a declared list starts, or the list ends.
+    pub fn start_of(&self, item: usize) -> Option<usize> {
+        match item.checked_sub(1) {
+            Some(before) => Some(self.columns[0].get(before)?.end),
+            None => Some(self.count? + 1),
+        }
+    }
+
     /// Every span that belongs to one of `items`.
     pub fn spans(&self, items: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         self.columns.iter().flat_map(move |column| {

@@ -119,14 +119,14 @@ impl Kind for Steered<'_> {
     }
 }
 
-/// Three cases in four count up from 1, as a shell loop would. The fourth has a larger seed, or
-/// an earlier one, which is worth running again since the other draws differ.
+/// Every other case counts up from 1, as a shell loop would. Most of the rest go back to the first
+/// seeds, which are worth running again since the other draws differ.
 fn argument(seed: Seed) -> u32 {
-    let counted = (seed.ordinal - seed.ordinal / 4) % u64::from(LARGEST_SEED);
     match seed.ordinal % 8 {
-        3 => seeded::argument(seed),
-        7 => (seed.value % counted.max(1)) as u32 + 1,
-        _ => counted as u32 + 1,
+        1 | 5 => (seed.value % 64) as u32 + 1,
+        3 => (seed.value % seed.ordinal.min(LARGEST_SEED.into())) as u32 + 1,
+        7 => seeded::argument(seed),
+        _ => (seed.ordinal / 2 % u64::from(LARGEST_SEED)) as u32 + 1,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use crosscheck::cannon::{Board, automaton};
+use crosscheck::cannon::{Board, Cell, automaton};
 
 use super::Bug;
 
@@ -29,6 +29,13 @@ pub const BUGS: &[Bug<Board>] = &[
         let mut buffer = [1_u8; 200];
         buffer[board.cells().len()] = 0;
         automaton::solve(board) * u32::from(buffer[0])
+    }),
+    Bug("only past 256 pieces", "257 cells", |board| {
+        let pieces = board.cells().iter().filter(|&&cell| cell != Cell::Blank).count();
+        if pieces > 256 { 0 } else { automaton::solve(board) }
+    }),
+    Bug("only past 2,048 cells", "2049 cells", |board| {
+        automaton::solve(board) + u32::from(board.cells().len() > 2048)
     }),
 ];
 

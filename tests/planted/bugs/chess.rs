@@ -21,7 +21,27 @@ pub const BUGS: &[Bug<Position>] = &[
     Bug("only past 32 pieces", "33 pieces", |it| {
         bitboard::solve(it) + u32::from(it.pieces().len() > 32)
     }),
+    Bug("a lone full row", "8 pieces", |it| {
+        bitboard::solve(it) + u32::from(is_lone(it, (0..8).map(|row| 0xff << (8 * row))))
+    }),
+    Bug("a lone full block", "9 pieces", |it| {
+        let corners = (0..6).flat_map(|row| (0..6).map(move |column| 8 * row + column));
+        bitboard::solve(it) + u32::from(is_lone(it, corners.map(|corner| 0x07_0707 << corner)))
+    }),
+    Bug("a mirrored position", "10 pieces", |it| {
+        let is_mirrored = occupied(it) == occupied(it).swap_bytes();
+        bitboard::solve(it) + u32::from(is_mirrored && (10..=24).contains(&it.pieces().len()))
+    }),
 ];
+
+fn occupied(position: &Position) -> u64 {
+    position.pieces().iter().map(|piece| 1 << piece.square.index()).sum()
+}
+
+/// Whether the position fills one of these shapes, and has little else.
+fn is_lone(position: &Position, mut shapes: impl Iterator<Item = u64>) -> bool {
+    position.pieces().len() <= 12 && shapes.any(|shape| occupied(position) & shape == shape)
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Flaw {

@@ -17,3 +17,8 @@ impl<I: Debug + Send> Bug<I> {
         game.problem_without_solvers().solver("right", right).solver(self.0, self.2)
     }
 }
+
+#[allow(dead_code, reason = "only the fuzzing benchmark needs it")]
+pub fn named<'a, I>(bugs: &'a [Bug<I>], name: &str) -> Option<&'a Bug<I>> {
+    bugs.iter().find(|bug| bug.0 == name)
+}

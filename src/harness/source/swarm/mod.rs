@@ -107,6 +107,11 @@ impl Swarm {
         }
     }
 
+    /// One value with the leanings of a random case.
+    pub fn telling_value(choice: Choice, rng: &mut Rng) -> i128 {
+        choice.widen(Self::new(rng.u64(..)).value(Bounds::of(choice)))
+    }
+
     /// A seed for a generator that does its own drawing.
     pub(super) fn seed(&mut self) -> u64 {
         self.rng.u64(..)

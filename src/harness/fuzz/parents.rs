@@ -1,0 +1,72 @@
+//! Which tape the mutator edits next.
+
+use std::rc::Rc;
+
+use fastrand::Rng;
+use rustc_hash::FxHashMap;
+
+use super::entry;
+use crate::harness::{Record, Subject};
+
+/// The records of corpus entries are forgotten when they add up to this many draws.
+const MOST_REMEMBERED: usize = 1 << 20;
+
+#[derive(Default)]
+pub(super) struct Parents {
+    /// The corpus entry that is having its turn.
+    current: Option<Rc<Record>>,
+    records: FxHashMap<Vec<u8>, Rc<[Rc<Record>]>>,
+    remembered: usize,
+}
+
+/// About how long a run takes, in draws.
+pub(super) fn work_of(record: &Record) -> usize {
+    32 + record.drawn
+}
+
+impl Parents {
+    /// The fuzzer offers an `entry` of its corpus, and then the `latest` mutant a few times over.
+    pub fn choose<C>(
+        &mut self,
+        subject: &Subject<'_, C>,
+        entry: &[u8],
+        latest: Option<Rc<Record>>,
+        rng: &mut Rng,
+    ) -> Option<Rc<Record>> {
+        // An edit to a tape changes much more than one to a byte, so few are heaped on each other.
+        if latest.is_some() && rng.u8(..3) > 0 {
+            return self.current.clone();
+        }
+        let is_from_corpus = latest.is_none();
+        let offered = latest.or_else(|| self.record_of(subject, entry, rng))?;
+        // A long tape gets fewer turns, and so the same time as a short one.
+        let current_work = self.current.as_deref().map_or(usize::MAX, work_of);
+        if rng.usize(..work_of(&offered)) >= current_work {
+            return self.current.clone();
+        }
+        if is_from_corpus {
+            self.current = Some(Rc::clone(&offered));
+        }
+        Some(offered)
+    }
+
+    /// The record of one of the entry's cases.
+    pub fn record_of<C>(
+        &mut self,
+        subject: &Subject<'_, C>,
+        entry: &[u8],
+        rng: &mut Rng,
+    ) -> Option<Rc<Record>> {
+        let records = self.records.get(entry).cloned().unwrap_or_else(|| {
+            let cases = entry::read(subject, entry).unwrap_or_default();
+            let records: Rc<[_]> = cases.into_iter().map(|(_, it)| Rc::new(it)).collect();
+            if self.remembered > MOST_REMEMBERED {
+                (self.records, self.remembered) = Default::default();
+            }
+            self.remembered += entry.len() + records.iter().map(|it| work_of(it)).sum::<usize>();
+            self.records.insert(entry.to_vec(), Rc::clone(&records));
+            records
+        });
+        rng.choice(records.iter()).cloned()
+    }
+}

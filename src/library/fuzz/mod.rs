@@ -1,0 +1,102 @@
+//! A problem under a coverage-guided fuzzer, and the fuzzer's corpus under `cargo test`.
+
+mod target;
+
+use std::fmt::Debug;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+pub use target::FuzzTarget;
+
+use super::Problem;
+use super::engines::package_under_test;
+use crate::harness::fuzz::entry;
+use crate::harness::{
+    Choices, Finding, NoCase, Purpose, Record, Report, Settings, Tally, campaign, store,
+};
+
+impl<I: Debug + Send + 'static, O: Debug> Problem<I, O> {
+    /// Checks the input that a fuzzer's bytes stand for. This suits any fuzzer. With libFuzzer,
+    /// [`fuzz_target!`](crate::fuzz_target) finds more.
+    ///
+    /// # Panics
+    ///
+    /// With the report, after shrinking, if the input fails.
+    #[track_caller]
+    pub fn fuzz(&self, bytes: &[u8]) {
+        let made = self.subject().generator.make(Choices::from_bytes(bytes));
+        if let Some(report) =
+            self.first_failure(made.map(|it| vec![it]), None, &mut Tally::default())
+        {
+            report.assert_agreed();
+        }
+    }
+
+    /// Checks every file of a fuzzer's corpus from a `#[test]`. `folder` may be relative to the
+    /// package, such as `fuzz/corpus/my_target`.
+    ///
+    /// # Panics
+    ///
+    /// With the report, if an input fails. Also if the folder cannot be read, or nothing in it was
+    /// compared with the reference.
+    #[track_caller]
+    pub fn test_corpus(&self, folder: impl AsRef<Path>) {
+        let (folder, mut tally) = (package_under_test().join(folder), Tally::default());
+        let files = match files_in(&folder) {
+            Ok(files) => files,
+            Err(error) => panic!("cannot read the corpus {}: {error}", folder.display()),
+        };
+        for path in files {
+            let made = match store::read_input(&path) {
+                Ok(bytes) => entry::read(&self.subject(), &bytes),
+                Err(error) => panic!("cannot read {}: {error}", path.display()),
+            };
+            if let Some(report) = self.first_failure(made, None, &mut tally) {
+                Report { still_fails: Some(path), ..report }.assert_agreed();
+            }
+        }
+        let is_compared = tally.cases > tally.skipped;
+        assert!(is_compared, "nothing in the corpus {} was compared", folder.display());
+    }
+
+    /// The report on the first of these cases to fail, which is shrunk, and saved in any `folder`.
+    fn first_failure(
+        &self,
+        made: Result<Vec<(I, Record)>, NoCase>,
+        folder: Option<PathBuf>,
+        tally: &mut Tally,
+    ) -> Option<Report> {
+        let subject = self.subject();
+        let faulted = |fault| Report { fault: Some(fault), ..Report::new(&subject, 0) };
+        let cases = match made {
+            Ok(cases) => cases,
+            Err(NoCase::Fault(fault)) => return Some(faulted(fault)),
+            Err(_) => return None,
+        };
+        cases.into_iter().find_map(|(case, record)| {
+            let failure = match subject.evaluate(&case, Purpose::Search, tally) {
+                Ok(failure) => failure?,
+                Err(fault) => return Some(faulted(fault)),
+            };
+            let settings = Settings { folder: folder.clone(), ..Settings::default().jobs(1) };
+            let (finding, mut report) =
+                (Finding { case, record: Some(record), failure }, Report::new(&subject, 0));
+            campaign::conclude(subject, &settings, finding, &mut report);
+            Some(report)
+        })
+    }
+}
+
+/// As libFuzzer finds them, in folders within folders too.
+fn files_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        match entry.file_type()?.is_dir() {
+            true => files.extend(files_in(&entry.path())?),
+            false => files.push(entry.path()),
+        }
+    }
+    files.sort();
+    Ok(files)
+}

@@ -1,0 +1,209 @@
+//! The macro that makes a libFuzzer target, and what it calls.
+
+use std::cell::RefCell;
+use std::fmt::Debug;
+use std::path::{Path, PathBuf};
+
+use crate::harness::fuzz::{Mutant, MutateBytes, Mutator, Request, entry};
+use crate::harness::{Counterexample, Failure, Fault, NoCase, Purpose, Report, Tally};
+use crate::library::Problem;
+use crate::library::engines::shortened;
+
+/// After this many requests in a row without a mutant, something is amiss.
+const MOST_FAILURES: u64 = 20_000;
+
+/// Makes a [`Problem`](crate::Problem) the whole of a `cargo fuzz` target, in a crate that depends
+/// on `libfuzzer-sys`:
+///
+/// ```text
+/// #![no_main]
+/// crosscheck::fuzz_target!(my_crate::problem());
+/// ```
+///
+/// The problem is built once. libFuzzer's inputs are mutated by editing the generator's choices,
+/// so each is one that the generator made. A failure is shrunk, printed, and saved where
+/// [`Problem::test`](crate::Problem::test) replays it.
+///
+/// That is in the package around the fuzz crate. Name any other by its path from the fuzz crate:
+/// `fuzz_target!(problem(), package = "../core")`.
+#[macro_export]
+macro_rules! fuzz_target {
+    ($problem:expr $(,)?) => {
+        $crate::fuzz_target!($problem, package = "..");
+    };
+    ($problem:expr, package = $package:expr $(,)?) => {
+        ::std::thread_local! {
+            static CROSSCHECK_TARGET: $crate::FuzzTarget = $crate::FuzzTarget::new(
+                $problem,
+                ::std::path::Path::new(::std::env!("CARGO_MANIFEST_DIR")).join($package),
+                ::libfuzzer_sys::fuzzer_mutate,
+            );
+        }
+
+        /// libfuzzer-sys shows an input by its `Debug` form.
+        struct CrosscheckEntry<'a>(&'a [u8]);
+
+        impl<'a> ::libfuzzer_sys::arbitrary::Arbitrary<'a> for CrosscheckEntry<'a> {
+            fn arbitrary(
+                bytes: &mut ::libfuzzer_sys::arbitrary::Unstructured<'a>,
+            ) -> ::libfuzzer_sys::arbitrary::Result<Self> {
+                bytes.bytes(bytes.len()).map(Self)
+            }
+        }
+
+        impl ::std::fmt::Debug for CrosscheckEntry<'_> {
+            fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
+                f.write_str(&CROSSCHECK_TARGET.with(|target| target.show(self.0)))
+            }
+        }
+
+        ::libfuzzer_sys::fuzz_target!(
+            init: CROSSCHECK_TARGET.with(|_| ()),
+            |entry: CrosscheckEntry<'_>| -> ::libfuzzer_sys::Corpus {
+                match CROSSCHECK_TARGET.with(|target| target.check(entry.0)) {
+                    true => ::libfuzzer_sys::Corpus::Keep,
+                    false => ::libfuzzer_sys::Corpus::Reject,
+                }
+            }
+        );
+
+        ::libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
+            CROSSCHECK_TARGET.with(|target| target.mutate(data, size, most, seed))
+        });
+
+        ::libfuzzer_sys::fuzz_crossover!(|entry: &[u8], donor: &[u8], out: &mut [u8], seed: u32| {
+            CROSSCHECK_TARGET.with(|target| target.cross(entry, donor, out, seed))
+        });
+    };
+}
+
+/// What [`fuzz_target!`] calls. It is no part of the public interface.
+pub struct FuzzTarget {
+    fuzzed: RefCell<Box<dyn Fuzzed>>,
+    mutate_bytes: MutateBytes,
+}
+
+impl FuzzTarget {
+    /// Failures are saved under `package`.
+    pub fn new<I: Debug + Send + 'static, O: Debug + 'static>(
+        problem: Problem<I, O>,
+        package: PathBuf,
+        mutate_bytes: MutateBytes,
+    ) -> Self {
+        let package = shortened(&package.canonicalize().unwrap_or(package));
+        let fuzzed = FuzzedProblem { problem, package: package.into(), mutator: Mutator::new() };
+        Self { fuzzed: RefCell::new(Box::new(fuzzed)), mutate_bytes }
+    }
+
+    /// Panics with the report if `entry` fails. Otherwise says whether the corpus may keep it.
+    pub fn check(&self, entry: &[u8]) -> bool {
+        self.fuzzed.borrow_mut().check(entry)
+    }
+
+    /// The input that `entry` stands for.
+    pub fn show(&self, entry: &[u8]) -> String {
+        self.fuzzed.borrow().show(entry)
+    }
+
+    /// Mutates the first `len` of `bytes`, and returns the new length, or zero to be asked again.
+    pub fn mutate(&self, bytes: &mut [u8], len: usize, most_bytes: usize, seed: u32) -> usize {
+        let (entry, mutate_bytes) = (&bytes[..len], self.mutate_bytes);
+        let mut fuzzed = self.fuzzed.borrow_mut();
+        copy(fuzzed.mutate(Request { entry, donor: None, most_bytes, seed, mutate_bytes }), bytes)
+    }
+
+    /// As [`mutate`](Self::mutate), with parts from `donor`.
+    pub fn cross(&self, entry: &[u8], donor: &[u8], out: &mut [u8], seed: u32) -> usize {
+        let (donor, most_bytes, mutate_bytes) = (Some(donor), out.len(), self.mutate_bytes);
+        let mut fuzzed = self.fuzzed.borrow_mut();
+        copy(fuzzed.mutate(Request { entry, donor, most_bytes, seed, mutate_bytes }), out)
+    }
+}
+
+fn copy(mutant: &[u8], out: &mut [u8]) -> usize {
+    out[..mutant.len()].copy_from_slice(mutant);
+    mutant.len()
+}
+
+/// A thread-local must name its type, so the problem's types are erased.
+trait Fuzzed {
+    fn check(&mut self, entry: &[u8]) -> bool;
+    fn show(&self, entry: &[u8]) -> String;
+    fn mutate(&mut self, request: Request<'_>) -> &[u8];
+}
+
+struct FuzzedProblem<I, O> {
+    problem: Problem<I, O>,
+    package: Box<Path>,
+    mutator: Mutator<I>,
+}
+
+impl<I: Debug + Send + 'static, O: Debug> FuzzedProblem<I, O> {
+    #[inline]
+    fn check_case(&self, case: &I, entry: &[u8]) {
+        let subject = self.problem.subject();
+        match subject.evaluate(case, Purpose::Fuzz(entry), &mut Tally::default()) {
+            Ok(None) => {}
+            Ok(Some(failure)) => self.fail(entry, case, failure),
+            Err(fault) => self.give_up(fault),
+        }
+    }
+
+    /// Starts over from the entry, with every check, so as to blame the right solver.
+    #[cold]
+    fn fail(&self, entry: &[u8], case: &I, failure: Failure) -> ! {
+        eprintln!("\nCrosscheck found a failure, and is shrinking it.");
+        let (subject, folder) = (self.problem.subject(), self.problem.folder_in(&self.package));
+        let made = entry::read(&subject, entry);
+        let report = self.problem.first_failure(made, Some(folder), &mut Tally::default());
+        let report = report.unwrap_or_else(|| {
+            let found = Counterexample::new(&subject, case, failure);
+            let counterexample = Some(Counterexample { deterministic: Some(false), ..found });
+            Report { counterexample, ..Report::new(&subject, 0) }
+        });
+        panic!("\n{report}")
+    }
+
+    #[cold]
+    fn give_up(&self, fault: Fault) -> ! {
+        panic!("\n{}", Report { fault: Some(fault), ..Report::new(&self.problem.subject(), 0) })
+    }
+}
+
+impl<I: Debug + Send + 'static, O: Debug> Fuzzed for FuzzedProblem<I, O> {
+    fn check(&mut self, entry: &[u8]) -> bool {
+        if let Some(Mutant { case, is_worth_keeping }) = self.mutator.take(entry) {
+            self.check_case(&case, entry);
+            return is_worth_keeping;
+        }
+        match entry::read(&self.problem.subject(), entry) {
+            Ok(cases) => cases.iter().for_each(|(case, _)| self.check_case(case, entry)),
+            Err(NoCase::Fault(fault)) => self.give_up(fault),
+            Err(_) => return false,
+        }
+        true
+    }
+
+    fn show(&self, entry: &[u8]) -> String {
+        match entry::read(&self.problem.subject(), entry) {
+            Ok(cases) => {
+                let shown =
+                    cases.iter().map(|(it, _)| self.problem.show_input(it).trim_end().to_owned());
+                shown.collect::<Vec<_>>().join("\n")
+            }
+            Err(NoCase::Fault(fault)) => format!("no input: {fault}"),
+            Err(_) => "no input: the generator rejects these choices".to_owned(),
+        }
+    }
+
+    fn mutate(&mut self, request: Request<'_>) -> &[u8] {
+        if self.mutator.failures == MOST_FAILURES {
+            eprintln!(
+                "warning: the generator makes no input whose choices fit in {} bytes. Does it reject \
+                 them all, or is -max_len too low?",
+                request.most_bytes
+            );
+        }
+        self.mutator.mutate(&self.problem.subject(), request).unwrap_or_default()
+    }
+}
