@@ -22,9 +22,10 @@ impl<C: Send> Shrinker<'_, C> {
     ];
 
     /// These get past what stops the cheap ones.
-    const COSTLY: [Pass<Self>; 10] = [
+    const COSTLY: [Pass<Self>; 11] = [
         ("deleting single items", Self::delete_single_items),
         ("deleting runs of items", Self::delete_runs_of_items),
+        ("deleting pairs of items", Self::delete_pairs_of_items),
         ("shifting values", Self::shift_together),
         ("scanning values", Self::scan_each_value),
         ("lowering pairs", Self::lower_pairs),

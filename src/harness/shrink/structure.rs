@@ -64,6 +64,25 @@ impl<C: Send> Shrinker<'_, C> {
         Ok(())
     }
 
+    /// Items far apart that only go together, such as two brackets, or a piece and its mirror image.
+    pub(super) fn delete_pairs_of_items(&mut self) -> Step {
+        let mut index = 0;
+        'lists: while let Some(list) = self.lists().get(index) {
+            let record = self.record();
+            if list.len <= SHORT_TAPE / 2 && self.spare_items(index) >= 2 {
+                for second in 2..list.len {
+                    for first in 0..second - 1 {
+                        if self.attempt(&edit::delete_two(&record.choices, list, first, second))? {
+                            continue 'lists;
+                        }
+                    }
+                }
+            }
+            index += 1;
+        }
+        Ok(())
+    }
+
     pub(super) fn spare_items(&self, list: usize) -> usize {
         self.best.lists.get(list).map_or(0, |it| edit::spare_items(&self.best.record.choices, it))
     }

@@ -38,9 +38,17 @@ pub(crate) fn spare_items(tape: &[Choice], list: &List) -> usize {
 }
 
 pub(crate) fn delete_items(tape: &[Choice], list: &List, items: Range<usize>) -> Vec<Choice> {
+    remove(count_fewer(tape, list, items.len()), list.spans(items))
+}
+
+pub(crate) fn delete_two(tape: &[Choice], list: &List, first: usize, second: usize) -> Vec<Choice> {
+    let spans = [first, second].into_iter().flat_map(|item| list.spans(item..item + 1));
+    remove(count_fewer(tape, list, 2), spans)
+}
+
+fn count_fewer(tape: &[Choice], list: &List, items: usize) -> Vec<Choice> {
     let counts = list.count.into_iter().flat_map(|count| tied_counts(tape, count));
-    let recounted = counts.map(|count| (count, tape[count].value - items.len() as i128));
-    remove(set(tape, recounted), list.spans(items))
+    set(tape, counts.map(|count| (count, tape[count].value - items as i128)))
 }
 
 /// Puts `added` items with these draws `before` an item. `None` if the list has no room.
