@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use crosscheck::{Choices, Problem, Settings};
+use crosscheck::{Machine, Settings};
 
 /// A queue that doubles its storage when it is full.
 struct Ring {
@@ -33,41 +33,19 @@ impl Ring {
     }
 }
 
-#[derive(Debug, Clone, Copy)]
-enum Operation {
-    Pop,
-    Push(u8),
-}
-
-fn operation(choices: &mut Choices<'_>) -> Operation {
-    if choices.bool() { Operation::Push(choices.int(..)) } else { Operation::Pop }
-}
-
-/// The answer is everything that a caller can see: what each `pop` returns.
-fn observe<Q>(
-    operations: &[Operation],
-    mut queue: Q,
-    push: fn(&mut Q, u8),
-    pop: fn(&mut Q) -> Option<u8>,
-) -> Vec<Option<u8>> {
-    let mut popped = Vec::new();
-    for &operation in operations {
-        match operation {
-            Operation::Push(value) => push(&mut queue, value),
-            Operation::Pop => popped.push(pop(&mut queue)),
-        }
-    }
-    popped
-}
-
 fn main() {
-    let problem = Problem::new(
-        "queue",
-        |choices| choices.vec(0..=100, operation),
-        |operations| observe(operations, VecDeque::new(), VecDeque::push_back, VecDeque::pop_front),
-    )
-    .solver("ring", |operations| {
-        observe(operations, Ring { slots: vec![0; 2], head: 0, len: 0 }, Ring::push, Ring::pop)
+    let queue = crosscheck::property(|choices| {
+        Machine::new((Ring { slots: vec![0; 2], head: 0, len: 0 }, VecDeque::new()))
+            .operation("push", |(ring, model), choices| {
+                let value = choices.int(..);
+                ring.push(value);
+                model.push_back(value);
+            })
+            .operation("pop", |(ring, model), choices| {
+                choices.compare(|| model.pop_front(), || ring.pop());
+            })
+            .invariant("the lengths agree", |(ring, model)| ring.len == model.len())
+            .run(choices, 0..=100);
     });
-    print!("{}", problem.run(&Settings::default()));
+    print!("{}", queue.named("queue").run(&Settings::default()));
 }

@@ -37,6 +37,9 @@
 //! | check it under `cargo fuzz` | [`fuzz_target!`] |
 //! | run for a time, or sweep every small input | [`Problem::run`] with [`Settings`] |
 //! | use the generator with proptest or `Arbitrary` | [`strategy`], [`arbitrary()`] |
+//! | draw and assert in one closure, with no reference | [`property`] |
+//! | drive a system and its model through operations | [`Machine`] |
+//! | show inputs and answers in a snapshot | [`Problem::table`] |
 //! | write the generator | the methods of [`Choices`] |
 //!
 //! [`cannon`] and [`chess`] are two problems that are built in, each with a reference and tuned
@@ -60,8 +63,12 @@ mod text;
 pub use harness::{Choices, Counterexample, Fault, Minimality, Report, Settings, Verdict};
 #[doc(hidden)]
 pub use library::FuzzTarget;
-pub use library::{Integer, Problem, arbitrary, strategy};
+pub use library::{Alphabet, Integer, Machine, Problem, Property, arbitrary, property, strategy};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct LibraryPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/from-proptest.md")]
+struct FromProptestPage;

@@ -1,4 +1,4 @@
-//! The README's library example, which `tests/cli/manual.rs` keeps the same as this.
+//! The README's library examples, which `tests/cli/manual.rs` keeps the same as these.
 
 use crosscheck::{Choices, Problem};
 
@@ -16,4 +16,13 @@ pub fn problem() -> Problem<(Vec<u8>, u8), usize> {
 #[test]
 fn bisection_agrees_with_counting() {
     problem().test();
+}
+
+#[test]
+fn trimming_twice_changes_nothing() {
+    crosscheck::property(|choices| {
+        let text = choices.string(0..=20, ..);
+        assert_eq!(text.trim().trim(), text.trim());
+    })
+    .test();
 }

@@ -89,6 +89,6 @@ impl<I: Debug + Send, O: Debug + PartialEq> Game for Contest<I, O> {
         settings: &Settings,
         given: Option<Given<'_>>,
     ) -> Report {
-        campaign::run(Files { contest: self, judge }.subject(effort), settings, given)
+        campaign::run(Files { contest: self, judge, effort }.subject(), settings, given)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::Contest;
 use crate::harness::Choices;
@@ -77,8 +78,8 @@ impl<I: Debug + Send, O: Debug + PartialEq> Contest<I, O> {
                 unit: self.unit,
                 size: self.size,
                 choices_of: self.choices_of,
-                answer: Box::new(|answer| self.write_answers(std::slice::from_ref(answer))),
-                picture: Box::new(|input| {
+                answer: Arc::new(|answer| self.write_answers(std::slice::from_ref(answer))),
+                picture: Arc::new(|input| {
                     let answer =
                         (self.quick_reference)(input).unwrap_or_else(|| (self.solve)(input));
                     (self.explain)(input, &answer)

@@ -4,7 +4,7 @@ use super::Contest;
 use crate::harness::report::count_of;
 use crate::harness::{
     Batch, Choice, Choices, Effort, Failure, Fault, Format, Generator, NoCase, Oracle, Purpose,
-    Subject, Tally, Unit, View,
+    Shared, Subject, Tally, Unit, View,
 };
 
 const CASES_PER_FILE: usize = 100;
@@ -12,16 +12,17 @@ const CASES_PER_FILE: usize = 100;
 const MOST_PICTURED: usize = 3;
 
 /// Judges the program on an input and its right output.
-pub(super) type Judge<'a> = &'a dyn Oracle<(Vec<u8>, Vec<u8>)>;
+pub(super) type Judge<'a> = &'a (dyn Oracle<(Vec<u8>, Vec<u8>)> + Sync);
 
 /// The contest as the harness sees it when a case is a whole file.
 pub(super) struct Files<'a, I: 'static, O: 'static> {
     pub contest: &'static Contest<I, O>,
     pub judge: Judge<'a>,
+    pub effort: Effort,
 }
 
 impl<I, O> Files<'_, I, O> {
-    pub fn subject(&self, effort: Effort) -> Subject<'_, Vec<I>> {
+    pub fn subject(&self) -> Subject<'_, Vec<I>> {
         Subject {
             name: self.contest.name,
             generator: self,
@@ -30,8 +31,15 @@ impl<I, O> Files<'_, I, O> {
             format: Some(self),
             editor: None,
             batch: Some(self),
-            effort,
+            shared: Some(self),
+            effort: self.effort,
         }
+    }
+}
+
+impl<I, O> Shared<Vec<I>> for Files<'_, I, O> {
+    fn with_subject(&self, work: &mut dyn FnMut(Subject<'_, Vec<I>>)) {
+        work(self.subject());
     }
 }
 

@@ -5,7 +5,7 @@
 
 use super::{Choice, Choices, Generator, NoCase, Record};
 
-pub(crate) trait Batch<C>: Sync {
+pub(crate) trait Batch<C> {
     /// How many cases a file may hold.
     fn capacity(&self) -> usize;
 

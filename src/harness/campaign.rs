@@ -6,9 +6,10 @@ use std::time::Instant;
 use super::report::{Reduction, count_of};
 use super::search::{Chunk, End, Listed, Schedule, Search, Searched};
 use super::settings::{Engine, Settings};
+use super::store::Saved;
 use super::{
     Choices, Counterexample, Failure, Fault, Finding, Minimality, Purpose, Report, Subject, Tally,
-    Verdict, shrink, store,
+    Verdict, View, debug_text, shrink, store,
 };
 
 /// How often the final input is run again to see whether its failure repeats.
@@ -67,11 +68,16 @@ fn replay<C: Send>(
         }
     }
 
-    for (path, slots) in settings.folder.iter().flat_map(|folder| store::load(&subject, folder)) {
+    let folders = settings.folder.iter().chain(&settings.other_folders);
+    for Saved { path, slots, change } in folders.flat_map(|folder| store::load(&subject, folder)) {
         // A saved file may be left from another problem, so it cannot stop this one's check.
         let why = match check(slots.map_err(Fault::new)) {
             Searched { end: End::Faulted(fault), .. } => fault.to_string(),
-            Searched { end: End::Finished, tally, .. } if tally.skipped < tally.cases => {
+            Searched { end: End::Finished, .. } if change.is_some() => {
+                report.has_disarmed_file = true;
+                format!("the generator has changed, and {}", change.unwrap_or_default())
+            }
+            Searched { end: End::Finished, tally, .. } if tally.skipped < tally.cases.max(1) => {
                 report.replayed += 1;
                 continue;
             }
@@ -138,30 +144,53 @@ pub(crate) fn conclude<C: Send>(
 ) {
     let finding = wrong_answer_behind(&subject, &finding.failure).unwrap_or(finding);
     let reduction = Reduction::starting_at(&subject, &finding);
+    let timed =
+        finding.record.clone().filter(|_| finding.failure.is_timed() && !subject.effort.has_margin);
     let shrunk = shrink::shrink(subject, settings, finding);
     report.warnings.extend(shrunk.warnings);
-    let finding = shrunk.finding;
-    let deterministic = repeats(&subject, &finding);
+    let mut finding = shrunk.finding;
+    let mut deterministic = repeats(&subject, &mut finding);
+    if let (Some(record), Some(false)) = (timed, deterministic)
+        && let Ok((case, record)) = subject.generator.make(Choices::replay(&record.choices))
+    {
+        report
+            .warnings
+            .push("smaller inputs were slow but within the limit, so this is unshrunk".into());
+        (finding, deterministic) = (Finding { case, record: Some(record), ..finding }, None);
+    }
     // Otherwise a simpler input may have passed by luck.
     let minimality =
         if deterministic == Some(true) { shrunk.minimality } else { Minimality::Unproved };
-    let mut counterexample = Counterexample {
+    report.counterexample = Some(Counterexample {
         minimality,
         candidates: shrunk.candidates,
         enumerated: shrunk.enumerated,
         deterministic,
         reduction: Some(reduction.ending_at(&subject, &finding)),
-        ..Counterexample::new(&subject, &finding.case, finding.failure.clone())
-    };
-    if let Some(folder) = &settings.folder {
-        match store::save(&subject, folder, &finding) {
-            Ok(path) => counterexample.saved = Some(path),
-            Err(error) => {
-                report.warnings.push(format!("cannot save in {}: {error}", folder.display()));
-            }
-        }
+        ..save(subject.view, subject.format.is_some(), settings, &finding, &mut report.warnings)
+    });
+}
+
+/// Saves a finding as it is, if the settings name a folder.
+pub(crate) fn save<C>(
+    view: &dyn View<C>,
+    has_format: bool,
+    settings: &Settings,
+    finding: &Finding<C>,
+    warnings: &mut Vec<String>,
+) -> Counterexample {
+    let saved = settings.folder.as_ref().and_then(|folder| {
+        let saved = store::save(view, has_format, folder, finding);
+        let warn = |error| warnings.push(format!("cannot save in {}: {error}", folder.display()));
+        saved.map_err(warn).ok()
+    });
+    let record = finding.record.as_ref().filter(|_| view.unit().is_none());
+    let tape = record.map(|record| record.choices.clone());
+    Counterexample {
+        saved,
+        tape,
+        ..Counterexample::new(view, &finding.case, finding.failure.clone())
     }
-    report.counterexample = Some(counterexample);
 }
 
 /// Behind a broken law there is usually one input with a wrong answer, which is easier to debug.
@@ -173,16 +202,23 @@ fn wrong_answer_behind<C>(subject: &Subject<'_, C>, failure: &Failure) -> Option
     })
 }
 
-/// Whether the same input fails in the same way again, or `None` if that was not found out.
-fn repeats<C>(subject: &Subject<'_, C>, finding: &Finding<C>) -> Option<bool> {
-    let first = &finding.failure;
+/// Whether the same input fails in the same way again, or `None` if that was not found out. These
+/// runs also bring the backtrace, which would be too slow to take on every failure.
+fn repeats<C>(subject: &Subject<'_, C>, finding: &mut Finding<C>) -> Option<bool> {
+    let answer_of = |failure: &Failure| match failure.actual.as_deref() {
+        // Other verdicts cut the output off at no fixed point.
+        _ if failure.verdict != Verdict::WrongAnswer => None,
+        Some(answer) if subject.view.has_debug_answers() => Some(debug_text::canonical(answer)),
+        answer => answer.map(str::to_owned),
+    };
+    let first = &mut finding.failure;
     for _ in 0..if first.is_timed() { 1 } else { RERUNS } {
         let again = subject.evaluate(&finding.case, Purpose::Repeat(first), &mut Tally::default());
-        // Other verdicts cut the output off at no fixed point.
-        let is_same =
-            |again: Failure| first.verdict != Verdict::WrongAnswer || again.actual == first.actual;
-        if !again.ok()?.is_some_and(is_same) {
-            return Some(false);
+        match again.ok()? {
+            Some(again) if answer_of(&again) == answer_of(first) => {
+                first.backtrace = again.backtrace;
+            }
+            _ => return Some(false),
         }
     }
     Some(true)

@@ -5,6 +5,8 @@
 pub(crate) struct Effort {
     /// How many evaluations a thread takes on at a time.
     pub chunk: usize,
+    /// How often the generator may run in search of the simplest input, to start with that.
+    pub steps_to_simplest: u64,
     /// How many candidates in a row a costly shrinking pass may try in vain.
     pub patience: u64,
     /// Making a tape of this many draws costs about as much as one more candidate.
@@ -15,29 +17,52 @@ pub(crate) struct Effort {
     pub walk: u64,
     /// How many evaluations may go to showing that nothing simpler fails.
     pub proof: u64,
+    /// Whether a candidate must pass a time limit by a margin. If not, it gets less than the
+    /// limit, since every one that hangs would take all of it.
+    pub has_margin: bool,
 }
 
 impl Effort {
     /// For a function call.
     pub const FUNCTION: Self = Self {
         chunk: 64,
+        steps_to_simplest: 2_000,
         patience: 100_000,
         draws_per_candidate: 64,
         restarts: 2_000,
         walk: 10_000,
         proof: 150_000,
+        has_margin: false,
+    };
+
+    /// For a closure that draws and checks in one, so that even a candidate that is dropped has run.
+    pub const PROPERTY: Self = Self {
+        chunk: 1,
+        steps_to_simplest: 20,
+        patience: 20_000,
+        restarts: 500,
+        walk: 2_000,
+        proof: 20_000,
+        ..Self::FUNCTION
     };
 
     /// For a run of a compiled program.
     pub const PROGRAM: Self = Self {
         chunk: 1,
+        steps_to_simplest: 2_000,
         patience: 1_000,
         draws_per_candidate: 20_000,
         restarts: 500,
         walk: 150,
         proof: 1_000,
+        has_margin: true,
     };
 
     /// For a program that has to start an interpreter or a virtual machine.
     pub const INTERPRETER: Self = Self { patience: 150, restarts: 100, walk: 20, ..Self::PROGRAM };
+
+    /// For the same cases in a child process, which has to start again after each that ends it.
+    pub fn isolated(self) -> Self {
+        Self { patience: 2_000, restarts: 200, walk: 200, proof: 5_000, ..self }
+    }
 }

@@ -8,6 +8,8 @@ pub(crate) struct Failure {
     pub verdict: Verdict,
     /// The solver or program at fault.
     pub culprit: String,
+    /// A solver that gave the expected answer in place of the reference, and may be the wrong one.
+    pub rival: Option<String>,
     /// Tells failures of one verdict and culprit apart: a law's name, or where a panic began.
     pub cause: String,
     pub expected: Option<String>,
@@ -15,6 +17,8 @@ pub(crate) struct Failure {
     /// The first whitespace-separated token at which those two differ.
     pub difference: Option<usize>,
     pub detail: Option<String>,
+    /// The frames of a panic, where they were asked for.
+    pub backtrace: Option<String>,
     /// The tapes of the inputs that a broken law called the solver on.
     pub law_inputs: Vec<Vec<Choice>>,
 }
@@ -24,11 +28,13 @@ impl Failure {
         Self {
             verdict,
             culprit: culprit.to_owned(),
+            rival: None,
             cause: String::new(),
             expected: None,
             actual: None,
             difference: None,
             detail: None,
+            backtrace: None,
             law_inputs: Vec::new(),
         }
     }
@@ -45,6 +51,7 @@ impl Failure {
 }
 
 /// A failing case.
+#[derive(Clone)]
 pub(crate) struct Finding<C> {
     pub case: C,
     /// How the generator made it, unless it came from a file.

@@ -8,6 +8,7 @@ mod batch;
 pub(crate) mod campaign;
 #[cfg(test)]
 mod claims;
+pub(crate) mod debug_text;
 mod effort;
 mod failure;
 pub(crate) mod fuzz;
@@ -25,10 +26,13 @@ pub(crate) use batch::Batch;
 pub(crate) use effort::Effort;
 pub(crate) use failure::{Failure, Finding};
 pub use report::{Counterexample, Minimality, Report};
+pub(crate) use search::STACK_BYTES;
 pub use settings::Settings;
 pub(crate) use settings::{Interrupt, Progress};
 pub use source::Choices;
-pub(crate) use source::NoCase;
-pub(crate) use subject::{Control, Format, Generator, Oracle, Purpose, Subject, Tally, Unit, View};
+pub(crate) use source::{NoCase, Recipe};
+pub(crate) use subject::{
+    Control, Format, Generator, Oracle, Purpose, Shared, Subject, Tally, Unit, View,
+};
 pub(crate) use tape::{Choice, List, Record, Site};
 pub use verdict::{Fault, Verdict};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-/// How [`Problem::run`](crate::Problem::run) searches.
+/// How a [`Problem`](crate::Problem) or a [`Property`](crate::Property) is checked.
 ///
 /// By default it checks 1,000 cases from seed 0 on every core, and saves nothing. Most cases are
 /// random. The others list every input of one size after another, as far as that is affordable.
@@ -28,7 +28,13 @@ pub struct Settings {
     /// The index counted from 0, and the count.
     pub(crate) shard: (u64, u64),
     pub(crate) shrink_time: Duration,
+    pub(crate) case_time: Option<Duration>,
+    pub(crate) is_isolated: bool,
     pub(crate) folder: Option<PathBuf>,
+    /// Folders that are replayed too, and never saved in.
+    pub(crate) other_folders: Vec<PathBuf>,
+    /// The command for a report that is printed as the process exits.
+    pub(crate) reproduce: Option<String>,
     pub(crate) interrupt: Interrupt,
     pub(crate) watch: Arc<dyn Fn(Progress) + Send + Sync>,
 }
@@ -87,7 +93,11 @@ impl Default for Settings {
             engine: Engine::Mixed,
             shard: (0, 1),
             shrink_time: Duration::from_secs(30),
+            case_time: None,
+            is_isolated: false,
             folder: None,
+            other_folders: Vec::new(),
+            reproduce: None,
             interrupt: Interrupt::default(),
             watch: Arc::new(drop),
         }
@@ -142,6 +152,25 @@ impl Settings {
     /// report warns that the time ran out.
     pub fn shrink_time(self, shrink_time: Duration) -> Self {
         Self { shrink_time, ..self }
+    }
+
+    /// Takes a case that runs for longer than this to be hanging. By default that is 30 seconds,
+    /// or ten times as long as the slowest case so far, if that is more.
+    ///
+    /// Such a case is reported and saved. A thread cannot be stopped, so it is not shrunk unless
+    /// the run is [`isolated`](Self::isolated). If it is on the caller's own thread, as it is for a
+    /// property and with one job, the report goes to standard error and the process exits.
+    pub fn case_time(self, case_time: Duration) -> Self {
+        Self { case_time: Some(case_time), ..self }
+    }
+
+    /// Runs the cases in a child process, one at a time. A hang, a stack overflow or an abort is
+    /// then a counterexample like any other.
+    ///
+    /// The child is this test or program, run again from its start up to this check. What the
+    /// cases change in memory stays in the child.
+    pub fn isolated(self) -> Self {
+        Self { is_isolated: true, ..self }
     }
 
     /// Saves a counterexample in `folder`, and first replays those that are there.

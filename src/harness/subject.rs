@@ -15,15 +15,27 @@ pub(crate) struct Subject<'a, C> {
     /// A second generator, for shrinking a case in ways that the first has no choices for.
     pub editor: Option<&'a dyn Generator<C>>,
     pub batch: Option<&'a dyn Batch<C>>,
+    /// Without this, every case runs on the thread that started the campaign.
+    pub shared: Option<&'a dyn Shared<C>>,
     pub effort: Effort,
 }
 
+/// Gives other threads a subject of their own.
+pub(crate) trait Shared<C>: Sync {
+    fn with_subject(&self, work: &mut dyn FnMut(Subject<'_, C>));
+}
+
 /// Makes a case out of choices.
-pub(crate) trait Generator<C>: Sync {
+pub(crate) trait Generator<C> {
     fn generate(&self, choices: &mut Choices<'_>) -> Result<C, NoCase>;
 
     fn control(&self) -> Control {
         Control::Full
+    }
+
+    /// Whether the code under test runs between the draws, so that a failure cuts them short.
+    fn runs_the_check(&self) -> bool {
+        false
     }
 
     /// Choices from which `generate` makes `case`, so that an input from a file can shrink.
@@ -49,7 +61,7 @@ pub(crate) enum Control {
 }
 
 /// Says whether the code under test is right on a case.
-pub(crate) trait Oracle<C>: Sync {
+pub(crate) trait Oracle<C> {
     /// Runs the code once, and enters labels and skipped cases in `tally`.
     fn check(
         &self,
@@ -65,8 +77,18 @@ pub(crate) trait Oracle<C>: Sync {
 }
 
 /// Shows a case to people.
-pub(crate) trait View<C>: Sync {
+pub(crate) trait View<C> {
     fn text(&self, case: &C) -> Vec<u8>;
+
+    /// The whole case, laid out for a report. Without it, a report has the start of the text.
+    fn layout(&self, _case: &C) -> Option<String> {
+        None
+    }
+
+    /// Whether answers are in their `Debug` form, in which the order of a map means nothing.
+    fn has_debug_answers(&self) -> bool {
+        false
+    }
 
     /// A picture of the case and of its right answer.
     fn picture(&self, _case: &C) -> Option<String> {
@@ -98,7 +120,7 @@ impl Unit {
 }
 
 /// Reads back what [`View::text`] writes.
-pub(crate) trait Format<C>: Sync {
+pub(crate) trait Format<C> {
     fn parse(&self, text: &[u8]) -> Result<Vec<C>, String>;
 }
 

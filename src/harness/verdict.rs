@@ -14,7 +14,7 @@ pub enum Verdict {
     BrokenLaw,
     /// A function panicked, or a program crashed.
     RunTimeError,
-    /// A program ran for too long.
+    /// A function or a program ran for too long.
     TimeLimitExceeded,
     /// A program used too much memory.
     MemoryLimitExceeded,
@@ -32,11 +32,13 @@ pub struct Fault {
     pub message: String,
     /// The input that it went wrong on.
     pub input: Option<String>,
+    /// The whole of that, as a report shows it.
+    pub(crate) layout: Option<String>,
 }
 
 impl Fault {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), input: None }
+        Self { message: message.into(), input: None, layout: None }
     }
 
     pub(crate) fn on(self, input: impl Into<String>) -> Self {

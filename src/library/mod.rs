@@ -1,17 +1,22 @@
-//! What a Rust developer calls: a [`Problem`], the draws of a generator, and the ways to run them.
+//! What a Rust developer calls: a [`Problem`] or a [`Property`], the draws of a generator, and the
+//! ways to run them.
 
+mod answers;
 mod bridges;
 mod draws;
-mod engines;
-mod float;
 mod fuzz;
-mod oracle;
 mod panics;
 mod problem;
-mod subject;
+mod property;
+mod supervision;
+mod testing;
 
 pub use bridges::{arbitrary, strategy};
-pub use draws::Integer;
+pub use draws::{Alphabet, Integer};
 pub use fuzz::FuzzTarget;
 pub(crate) use problem::Presentation;
 pub use problem::Problem;
+pub use property::{Machine, Property, property};
+
+/// How wide a value may be in a report before it is broken into lines.
+const COLUMNS: usize = 96;

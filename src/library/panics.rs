@@ -4,6 +4,7 @@
 //! hook is added once, in front of the existing one. It passes on every panic except those of a
 //! thread that is inside [`catch`].
 
+use std::backtrace::{Backtrace, BacktraceStatus};
 use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
@@ -13,6 +14,8 @@ use crate::harness::NoCase;
 thread_local! {
     static IS_CATCHING: Cell<bool> = const { Cell::new(false) };
     static PLACE: RefCell<Option<String>> = const { RefCell::new(None) };
+    /// `Some` while a backtrace is wanted.
+    static BACKTRACE: RefCell<Option<Backtrace>> = const { RefCell::new(None) };
 }
 
 #[derive(Debug)]
@@ -34,7 +37,10 @@ pub(super) fn catch<T>(action: impl FnOnce() -> T) -> Result<T, Panic> {
     ADD_HOOK.call_once(|| {
         let existing = panic::take_hook();
         panic::set_hook(Box::new(move |info| match IS_CATCHING.get() {
-            true => PLACE.set(info.location().map(ToString::to_string)),
+            true => {
+                PLACE.set(info.location().map(ToString::to_string));
+                BACKTRACE.set(BACKTRACE.take().map(|_| Backtrace::capture()));
+            }
             false => existing(info),
         }));
     });
@@ -51,4 +57,27 @@ pub(super) fn catch<T>(action: impl FnOnce() -> T) -> Result<T, Panic> {
             early_exit: payload.downcast().ok(),
         }
     })
+}
+
+/// Also returns the frames of the last panic in `action`, if `RUST_BACKTRACE` asks for them.
+pub(super) fn traced<T>(is_wanted: bool, action: impl FnOnce() -> T) -> (T, Option<String>) {
+    if !is_wanted {
+        return (action(), None);
+    }
+    BACKTRACE.set(Some(Backtrace::disabled()));
+    let result = action();
+    let backtrace = BACKTRACE.take().filter(|it| it.status() == BacktraceStatus::Captured);
+    (result, backtrace.map(|backtrace| own_frames(&backtrace.to_string())))
+}
+
+/// Those between the machinery that raises a panic and the machinery that catches it.
+fn own_frames(backtrace: &str) -> String {
+    let lines: Vec<&str> = backtrace.lines().collect();
+    let raised = lines.iter().position(|line| line.contains("__rust_end_short_backtrace"));
+    let frames = lines[raised.map_or(0, |at| at + 1)..].iter();
+    let frames = frames.skip_while(|line| {
+        ["at ", "rust_begin_unwind", "core::panicking::"].iter().any(|it| line.contains(it))
+    });
+    let is_own = |line: &&&str| !line.contains("crosscheck::") && !line.contains("catch_unwind");
+    frames.take_while(is_own).map(|line| format!("{line}\n")).collect()
 }

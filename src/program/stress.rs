@@ -10,8 +10,8 @@ use super::judge::{Comparison, Reference, Solution};
 use super::{Helper, Host, Input, Program, Protocol, Tokens};
 use crate::harness::campaign::{self, Given};
 use crate::harness::{
-    Control, Effort, Fault, Format, Generator, Interrupt, Oracle, Report, Settings, Subject, Unit,
-    View,
+    Control, Effort, Fault, Format, Generator, Interrupt, Oracle, Report, Settings, Shared,
+    Subject, Unit, View,
 };
 
 /// The heap that a helper's runtime is given.
@@ -54,7 +54,7 @@ impl<'a> Stress<'a> {
     /// right output.
     pub fn with_answers(
         &self,
-        campaign: impl FnOnce(&dyn Oracle<(Vec<u8>, Vec<u8>)>, Effort) -> Report,
+        campaign: impl FnOnce(&(dyn Oracle<(Vec<u8>, Vec<u8>)> + Sync), Effort) -> Report,
     ) -> Result<Report, Fault> {
         let solution = self.solution()?;
         Ok(campaign(&solution, effort(solution.program.starts_slowly())))
@@ -80,19 +80,15 @@ impl<'a> Stress<'a> {
         let validator = validator.map(|validator| (validator, self.judging.protocol));
         let oracle = Reference::new(solution, reference, problem.reference_time_limit, validator);
         let generator = generator.map(UserGenerator::new).transpose()?;
-        let subject = Subject {
+        let programs = Programs {
             name: problem.name,
             generator: generator.as_ref().map_or(&generator::Absent, |it| it),
             oracle: &oracle,
-            view: &PlainText,
-            format: Some(&PlainText),
-            // Edited text is worth trying only if a validator can vouch for it.
-            editor: has_validator.then_some(&TextEditor),
-            batch: None,
+            has_validator,
             effort: effort(starts_slowly),
         };
         let settings = if generator.is_some() { settings } else { &settings.clone().cases(0) };
-        let mut report = campaign::run(subject, settings, given);
+        let mut report = campaign::run(programs.subject(), settings, given);
 
         let has_agreed = report.counterexample.is_none();
         if let Some(generator) = generator.filter(|_| report.fault.is_none()) {
@@ -132,6 +128,38 @@ impl<'a> Stress<'a> {
 
 fn effort(starts_slowly: bool) -> Effort {
     if starts_slowly { Effort::INTERPRETER } else { Effort::PROGRAM }
+}
+
+/// A problem of the user's, as the harness sees it.
+struct Programs<'a> {
+    name: &'a str,
+    generator: &'a (dyn Generator<Input> + Sync),
+    oracle: &'a (dyn Oracle<Input> + Sync),
+    has_validator: bool,
+    effort: Effort,
+}
+
+impl Programs<'_> {
+    fn subject(&self) -> Subject<'_, Input> {
+        Subject {
+            name: self.name,
+            generator: self.generator,
+            oracle: self.oracle,
+            view: &PlainText,
+            format: Some(&PlainText),
+            // Edited text is worth trying only if a validator can vouch for it.
+            editor: self.has_validator.then_some(&TextEditor),
+            batch: None,
+            shared: Some(self),
+            effort: self.effort,
+        }
+    }
+}
+
+impl Shared<Input> for Programs<'_> {
+    fn with_subject(&self, work: &mut dyn FnMut(Subject<'_, Input>)) {
+        work(self.subject());
+    }
 }
 
 /// Inputs of which nothing is known but their bytes.

@@ -31,7 +31,7 @@ fn target<I: Debug + Send + 'static, O: Debug + 'static>(
     problem: Problem<I, O>,
     package: &Path,
 ) -> FuzzTarget {
-    FuzzTarget::new(problem, package.to_owned(), replace_operand)
+    problem.into_fuzz_target(package, replace_operand)
 }
 
 fn passing<I: Debug + Send + 'static>(
@@ -162,7 +162,7 @@ fn a_failure_is_shrunk_and_saved_for_cargo_test_and_seeds_the_fuzzer() {
             "{report}"
         );
 
-        let folder = package.path().join("counterexamples/large_item");
+        let folder = package.path().join("counterexamples/large-item");
         let replayed = problem().run(&Settings::default().cases(0).save_in(&folder));
         assert_eq!(replayed.counterexample.unwrap().input.trim_end(), input);
         let seed = fs::read(folder.join(seed)).unwrap();
@@ -229,4 +229,66 @@ fn a_corpus_replays_under_cargo_test() {
     fs::write(folder.path().join("more/fails"), b"\xccck1\x03\x05\x06\xe7\x07").unwrap();
     let report = message_of(replay);
     assert!(report.contains("[0, 700]") && report.contains("more/fails"), "{report}");
+}
+
+fn steps(choices: &mut Choices<'_>) {
+    crosscheck::Machine::new(0_u32)
+        .operation("add", |sum, choices| *sum += choices.int(0..=9_u32))
+        .operation_if(
+            "halve",
+            |sum| *sum > 20,
+            |sum, choices| {
+                assert!(choices.string(0..=3, ..).len() < 2 || *sum != 23, "odd");
+                *sum /= 2;
+            },
+        )
+        .run(choices, 0..=30);
+}
+
+#[test]
+fn a_property_never_runs_in_the_mutator_on_anything_new() {
+    thread_local!(static CALLS: Cell<u32> = const { Cell::new(0) });
+    let property = crosscheck::property(|choices| {
+        CALLS.set(CALLS.get() + 1);
+        choices.vec(0..=9, |it| it.int::<u8>(..));
+    });
+    let target = property.into_fuzz_target(Path::new("unused"), replace_operand);
+    let (parent, mut kept) = (b"\xccck1\x02\x05\x06", 0);
+    for seed in 0..300 {
+        let (mut bytes, calls) = ([&parent[..], &[0; MOST_BYTES]].concat(), CALLS.get());
+        let len = target.mutate(&mut bytes, parent.len(), MOST_BYTES, seed);
+        // It reads the parent once, which the fuzzer has run before.
+        assert_eq!(CALLS.get() - calls, u32::from(seed == 0));
+        let is_kept = target.check(&bytes[..len]);
+        assert!(!is_kept || bytes.starts_with(b"\xccck1"));
+        kept += u32::from(is_kept);
+    }
+    assert!(kept > 100, "{kept}");
+}
+
+#[test]
+fn a_property_that_fails_under_the_fuzzer_is_shrunk_and_saved_for_its_test() {
+    let package = tempfile::tempdir().unwrap();
+    // A fuzz target has no test's thread.
+    let report = std::thread::scope(|scope| {
+        let hunt = || {
+            let target =
+                crosscheck::property(steps).into_fuzz_target(package.path(), replace_operand);
+            message_of(|| drop(fuzz(&target, b"", 50_000)))
+        };
+        scope.spawn(hunt).join().unwrap()
+    });
+    assert!(report.contains("4.  halve(") && report.contains("<- this step fails"), "{report}");
+
+    let own = crate::package::Package::new();
+    fs::rename(package.path().join("counterexamples"), own.path("")).unwrap();
+    own.test("fuzzing::the_steps", &[])
+        .fails()
+        .says("library.fuzzing.steps/001.choices, which still fails");
+}
+
+#[test]
+#[ignore = "runs in a package of its own"]
+fn the_steps() {
+    crosscheck::property(steps).test();
 }

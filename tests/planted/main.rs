@@ -3,6 +3,7 @@
 mod bugs;
 #[path = "../support/mod.rs"]
 mod support;
+mod tables;
 
 use std::fmt::{Debug, Write};
 use std::time::Duration;

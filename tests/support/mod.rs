@@ -9,5 +9,7 @@ pub fn snapshot(name: &str, text: &str) {
     settings.set_omit_expression(true);
     settings.add_filter(r" in \d+\.\d s ", " in [time] ");
     settings.add_filter(r"\.rs:\d+:\d+", ".rs:[place]");
+    settings.add_filter(r"\.rs:\d+ ", ".rs:[line] ");
+    settings.add_filter(r"Backtrace\n(    .*\n)*", "");
     settings.bind(|| insta::assert_snapshot!(name, text));
 }

@@ -10,8 +10,8 @@ use super::grammar::Grammar;
 use crate::harness::source::style::pick;
 use crate::harness::source::{Drawn, Layer, Listing, Plan};
 use crate::harness::{
-    Batch, Choices, Control, Effort, Failure, Fault, Generator, NoCase, Oracle, Purpose, Subject,
-    Tally, Unit, Verdict, View,
+    Batch, Choices, Control, Effort, Failure, Fault, Generator, NoCase, Oracle, Purpose, Shared,
+    Subject, Tally, Unit, Verdict, View,
 };
 
 type File = Vec<Vec<i64>>;
@@ -74,6 +74,7 @@ impl Toy {
             format: None,
             editor: None,
             batch: (self.kind == Kind::Batched).then_some(self),
+            shared: Some(self),
             effort: self.effort,
         }
     }
@@ -116,6 +117,12 @@ impl Toy {
         let text = made.ok().map(|made| *case = made).map(|()| Self::line(case).into_bytes());
         // An empty text stands for a rejection, which has to leave its draws on the record.
         Ok(Drawn { count: choices.len(), choices, text: Some(text.unwrap_or_default()) })
+    }
+}
+
+impl Shared<File> for Toy {
+    fn with_subject(&self, work: &mut dyn FnMut(Subject<'_, File>)) {
+        work(self.subject());
     }
 }
 

@@ -3,36 +3,46 @@
 //! The mutator writes [`MAGIC`] and then each value of a tape, as a signed LEB128 number. A value
 //! is stored as it is, and not as a share of its range, so wider bounds leave its meaning alone.
 
+use super::Draft;
 use crate::harness::{Choice, Choices, NoCase, Record, Subject, store};
 
 /// Its last byte is the format's version.
 const MAGIC: &[u8] = b"\xccck1";
 
 pub(super) fn write(tape: &[Choice], entry: &mut Vec<u8>) {
-    entry.clear();
-    entry.extend_from_slice(MAGIC);
-    for &Choice { mut value, .. } in tape {
-        while !(-64..64).contains(&value) {
-            entry.push(value as u8 | 0x80);
-            value >>= 7;
+    write_numbers(MAGIC, tape.iter().map(|choice| choice.value), entry);
+}
+
+pub(super) fn write_numbers(
+    magic: &[u8],
+    numbers: impl IntoIterator<Item = i128>,
+    bytes: &mut Vec<u8>,
+) {
+    bytes.clear();
+    bytes.extend_from_slice(magic);
+    for mut number in numbers {
+        while !(-64..64).contains(&number) {
+            bytes.push(number as u8 | 0x80);
+            number >>= 7;
         }
-        entry.push(value as u8 & 0x7f);
+        bytes.push(number as u8 & 0x7f);
     }
 }
 
 fn read_tape(entry: &[u8]) -> Option<Vec<Choice>> {
-    let Some(numbers) = entry.strip_prefix(MAGIC) else {
-        return store::parse_choices(entry).ok();
-    };
+    match read_numbers(MAGIC, entry) {
+        Some(values) => Some(values.into_iter().map(Choice::literal).collect()),
+        None => store::parse_choices(entry).ok(),
+    }
+}
+
+pub(super) fn read_numbers(magic: &[u8], bytes: &[u8]) -> Option<Vec<i128>> {
     let value = |number: &[u8]| {
         let (last, lower) = number.split_last()?;
         let highest = i128::from((last << 1) as i8 >> 1);
         Some(lower.iter().rfold(highest, |value, byte| value << 7 | i128::from(byte & 0x7f)))
     };
-    numbers
-        .split_inclusive(|byte| byte & 0x80 == 0)
-        .map(|it| value(it).map(Choice::literal))
-        .collect()
+    bytes.strip_prefix(magic)?.split_inclusive(|byte| byte & 0x80 == 0).map(value).collect()
 }
 
 /// The cases of an entry, and how the generator made them.
@@ -43,6 +53,9 @@ pub(crate) fn read<C>(subject: &Subject<'_, C>, entry: &[u8]) -> Result<Vec<(C, 
     let make = |choices: Choices<'_>| subject.generator.make(choices);
     if let Some(tape) = read_tape(entry) {
         return Ok(vec![make(Choices::replay(&tape))?]);
+    }
+    if let Some(draft) = Draft::read(entry) {
+        return Ok(vec![make(draft.choices())?]);
     }
     // Any text may lie in a corpus, so it counts only if the generator can make its cases.
     let cases = subject.format.and_then(|format| format.parse(entry).ok()).unwrap_or_default();

@@ -3,7 +3,11 @@
 //! After each edit the generator runs, and what it really drew becomes the corpus entry. The case
 //! from that run is kept for the fuzzer's next call. So the generator runs once for each mutant,
 //! and its branches do not drown those of the code under test in the fuzzer's coverage.
+//!
+//! A property runs the code under test as it draws, which must happen where the fuzzer watches for
+//! crashes and hangs. So its edit is first handed over as a [`Draft`], which the corpus never keeps.
 
+mod draft;
 pub(crate) mod entry;
 mod mutations;
 mod parents;
@@ -11,13 +15,15 @@ mod probe;
 
 use std::rc::Rc;
 
+use draft::Draft;
+pub(crate) use draft::is_draft;
 use fastrand::Rng;
 use parents::Parents;
 pub(crate) use probe::MutateBytes;
 use probe::Probe;
 
-use super::source::{Seed, Spliced};
-use super::{Choices, NoCase, Record, Subject};
+use super::source::Spliced;
+use super::{NoCase, Record, Subject};
 
 /// Edits get this many times the work that new random cases do.
 const EDITING_SHARE: i64 = 10;
@@ -45,12 +51,24 @@ pub(crate) struct Mutant<C> {
     pub is_worth_keeping: bool,
 }
 
+/// An edit, and what goes with it once it has run.
+struct Plan {
+    draft: Draft,
+    parent_draws: usize,
+    probe: Option<Probe>,
+    most_bytes: usize,
+}
+
 pub(crate) struct Mutator<C> {
     /// The latest mutant, as an entry, a record and a case.
     entry: Vec<u8>,
     record: Option<Rc<Record>>,
-    mutant: Option<Mutant<C>>,
+    case: Option<C>,
+    is_worth_keeping: bool,
     probe: Option<Probe>,
+    /// The draft that is out to be run, and then whether its entry has yet to be offered.
+    drafted: Option<Plan>,
+    has_entry_due: bool,
     parents: Parents,
     /// The work that is owed to new random cases.
     owed: i64,
@@ -65,8 +83,11 @@ impl<C> Mutator<C> {
         Self {
             entry: Vec::new(),
             record: None,
-            mutant: None,
+            case: None,
+            is_worth_keeping: false,
             probe: None,
+            drafted: None,
+            has_entry_due: false,
             parents: Parents::default(),
             owed: 0,
             runs: 0,
@@ -77,37 +98,75 @@ impl<C> Mutator<C> {
 
     /// `None` if no edit suited, or the generator rejected the mutant, or it is too long.
     pub fn mutate(&mut self, subject: &Subject<'_, C>, request: Request<'_>) -> Option<&[u8]> {
+        if !std::mem::take(&mut self.has_entry_due) {
+            let plan = self.plan(subject, request);
+            if subject.generator.runs_the_check() {
+                plan.draft.write(&mut self.entry);
+                self.drafted = Some(plan);
+            } else {
+                self.carry_out(subject, plan)?;
+            }
+        }
+        (self.entry.len() <= request.most_bytes).then_some(&self.entry)
+    }
+
+    /// Runs the latest draft, if that is what `entry` stands for. The inner value is `None` unless
+    /// it made a case.
+    pub fn run_draft(&mut self, subject: &Subject<'_, C>, entry: &[u8]) -> Option<Option<C>> {
+        let plan = self.drafted.take().filter(|_| self.entry == entry)?;
+        self.has_entry_due = self.carry_out(subject, plan).is_some_and(|()| self.is_worth_keeping);
+        Some(self.case.take())
+    }
+
+    fn plan(&mut self, subject: &Subject<'_, C>, request: Request<'_>) -> Plan {
         // First of all, since every comparison from here on displaces one that the fuzzer saw.
         let probed = self.probe.take().and_then(|probe| probe.run(request.mutate_bytes));
         let rng = &mut Rng::with_seed(request.seed.into());
         self.failures += 1;
 
-        let latest = self.record.take().filter(|_| self.entry == request.entry);
+        let is_latest = self.entry == request.entry || is_draft(request.entry);
+        let latest = self.record.take().filter(|_| is_latest);
         let parent = self.parents.choose(subject, request.entry, latest, rng);
         let (tape, probe) = match (probed, &parent) {
             (Some(tape), _) => (Some(tape), None),
             (None, Some(parent)) if self.owed <= 0 => self.edit(subject, parent, request, rng),
             _ => (None, None),
         };
-        let (case, record) = self.make(subject, tape.as_ref(), request.most_bytes, rng)?;
+        let most_draws = tape.as_ref().map_or(usize::MAX, |tape| 2 * tape.choices.len() + 64);
+        let most_bytes = request.most_bytes;
+        let draft = Draft { tape, seed: rng.u64(..), most_draws: most_draws.min(most_bytes) };
+        Plan { draft, parent_draws: parent.map_or(0, |it| it.drawn), probe, most_bytes }
+    }
+
+    /// Runs the generator, and makes what it drew the latest mutant.
+    fn carry_out(&mut self, subject: &Subject<'_, C>, plan: Plan) -> Option<()> {
+        let mut choices = plan.draft.choices();
+        let made = choices.run(|choices| subject.generator.generate(choices));
+        let record = choices.into_record();
+        let share = if plan.draft.tape.is_some() { 1 } else { -EDITING_SHARE };
+        self.owed += share * parents::work_of(&record) as i64;
+        // With a fault, the fuzzer's own run of these choices meets it again, and reports it.
+        let is_dropped =
+            matches!(made, Err(NoCase::Endless | NoCase::OutOfBounds | NoCase::Rejected));
+        self.case = made.ok();
         entry::write(&record.choices, &mut self.entry);
-        if self.entry.len() > request.most_bytes {
+        if is_dropped || self.entry.len() > plan.most_bytes {
             return None;
         }
 
         (self.failures, self.runs) = (0, self.runs + 1);
         self.fewest_draws = self.fewest_draws.min(record.drawn);
         let most_kept = self.fewest_draws + 24 + self.runs / RUNS_PER_DRAW;
-        let is_worth_keeping = record.drawn <= most_kept.max(parent.map_or(0, |it| it.drawn));
-        self.mutant = case.map(|case| Mutant { case, is_worth_keeping });
-        (self.record, self.probe) = (Some(Rc::new(record)), probe);
-        Some(&self.entry)
+        self.is_worth_keeping = record.drawn <= most_kept.max(plan.parent_draws);
+        (self.record, self.probe) = (Some(Rc::new(record)), plan.probe);
+        Some(())
     }
 
     /// The latest mutant, if that is what `entry` stands for.
     #[inline]
     pub fn take(&mut self, entry: &[u8]) -> Option<Mutant<C>> {
-        self.mutant.take().filter(|_| self.entry == entry)
+        let case = self.case.take().filter(|_| self.entry == entry)?;
+        Some(Mutant { case, is_worth_keeping: self.is_worth_keeping })
     }
 
     fn edit(
@@ -126,30 +185,5 @@ impl<C> Mutator<C> {
         let donor = request.donor.filter(|_| rng.u8(..4) == 0);
         let donor = donor.and_then(|donor| self.parents.record_of(subject, donor, rng));
         (mutations::mutate(parent, donor.as_deref(), rng), None)
-    }
-
-    /// Runs the generator on `tape`, or else at random.
-    fn make(
-        &mut self,
-        subject: &Subject<'_, C>,
-        tape: Option<&Spliced>,
-        most_bytes: usize,
-        rng: &mut Rng,
-    ) -> Option<(Option<C>, Record)> {
-        self.mutant = None;
-        let seed = Seed { value: rng.u64(..), ordinal: 0 };
-        let (choices, most_draws, share) = match tape {
-            Some(tape) => (Choices::spliced(tape, seed), 2 * tape.choices.len() + 64, 1),
-            None => (Choices::random(seed).keeping_tape(), usize::MAX, -EDITING_SHARE),
-        };
-        let mut choices = choices.for_corpus(most_draws.min(most_bytes));
-        let made = choices.run(|choices| subject.generator.generate(choices));
-        self.owed += share * parents::work_of(choices.record()) as i64;
-        match made {
-            Ok(case) => Some((Some(case), choices.into_record())),
-            // The fuzzer's own run of these choices meets the fault again, and reports it.
-            Err(NoCase::Fault(_)) => Some((None, choices.into_record())),
-            Err(NoCase::Endless | NoCase::OutOfBounds | NoCase::Rejected) => None,
-        }
     }
 }

@@ -38,6 +38,11 @@ pub(super) fn block(text: &str) -> String {
     lines_from(text, 0, MOST_LINES, |_, line| format!("{INDENT}{}\n", clip(line, MOST_COLUMNS)))
 }
 
+/// All of `text`, indented.
+pub(super) fn whole_block(text: &str) -> String {
+    lines_from(text, 0, usize::MAX, |_, line| format!("{INDENT}{}\n", printable(line)))
+}
+
 /// The part of `text` around its token number `token`, indented, with a mark under that token.
 /// In a long token, the mark starts where it parts from that of `other`.
 pub(super) fn marked_block(text: &str, other: &str, token: usize, remark: &str) -> String {
@@ -96,7 +101,7 @@ fn lines_from(
         .skip(first)
         .take(most)
         .map(|(index, line)| if line.is_empty() { "\n".to_owned() } else { show(index, line) });
-    let later = text.lines().count().saturating_sub(first + most);
+    let later = text.lines().count().saturating_sub(first.saturating_add(most));
     omitted(first) + &shown.collect::<String>() + &omitted(later)
 }
 

@@ -11,7 +11,7 @@ use std::time::Duration;
 pub(crate) use excerpt::{count_of, printable};
 pub(super) use reduction::Reduction;
 
-use super::{Failure, Fault, Subject, Tally, Unit, Verdict};
+use super::{Choice, Failure, Fault, Subject, Tally, Unit, Verdict, View};
 
 /// The result of a campaign. It prints as the report that people read.
 #[derive(Debug, Clone)]
@@ -49,6 +49,10 @@ pub struct Report {
     pub(crate) largest: usize,
     /// The command that shows the failure again.
     pub(crate) reproduce: Option<String>,
+    /// Whether a failure is told with the seed and the number of cases.
+    pub(crate) tells_search: bool,
+    /// Whether a saved counterexample no longer stands for the input that it was saved for.
+    pub(crate) has_disarmed_file: bool,
 }
 
 /// An input on which the code under test fails.
@@ -57,9 +61,10 @@ pub struct Report {
 pub struct Counterexample {
     /// How it fails.
     pub verdict: Verdict,
-    /// The solver that fails.
+    /// The solver that fails. It is empty for a property.
     pub solver: String,
-    /// The input, in the problem's text format or else its `Debug` form.
+    /// The input, in the problem's text format or else its `Debug` form. For a property, it is
+    /// each drawn value on a line. [`Problem::input_of`](crate::Problem::input_of) has its value.
     pub input: String,
     /// The right answer, where there is one to compare with.
     pub expected: Option<String>,
@@ -77,6 +82,10 @@ pub struct Counterexample {
     pub deterministic: Option<bool>,
     /// The file that holds it.
     pub saved: Option<PathBuf>,
+    pub(crate) rival: Option<String>,
+    pub(crate) layout: Option<String>,
+    pub(crate) tape: Option<Vec<Choice>>,
+    pub(crate) backtrace: Option<String>,
     pub(crate) picture: Option<String>,
     pub(crate) difference: Option<usize>,
     pub(crate) reduction: Option<Reduction>,
@@ -118,6 +127,8 @@ impl Report {
             unit: None,
             largest: 0,
             reproduce: None,
+            tells_search: false,
+            has_disarmed_file: false,
         }
     }
 
@@ -147,11 +158,11 @@ impl Report {
 }
 
 impl Counterexample {
-    pub(crate) fn new<C>(subject: &Subject<'_, C>, case: &C, failure: Failure) -> Self {
+    pub(crate) fn new<C>(view: &dyn View<C>, case: &C, failure: Failure) -> Self {
         Self {
             verdict: failure.verdict,
             solver: failure.culprit,
-            input: String::from_utf8_lossy(&subject.view.text(case)).into_owned(),
+            input: String::from_utf8_lossy(&view.text(case)).into_owned(),
             expected: failure.expected,
             actual: failure.actual,
             detail: failure.detail,
@@ -160,7 +171,11 @@ impl Counterexample {
             enumerated: 0,
             deterministic: None,
             saved: None,
-            picture: subject.view.picture(case),
+            rival: failure.rival,
+            layout: view.layout(case),
+            tape: None,
+            backtrace: failure.backtrace,
+            picture: view.picture(case),
             difference: failure.difference,
             reduction: None,
         }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::excerpt::{block, count_of, marked_block, printable, with_commas};
+use super::excerpt::{block, count_of, marked_block, printable, whole_block, with_commas};
 use super::{Counterexample, Report};
 use crate::harness::Fault;
 
@@ -13,7 +13,13 @@ impl Display for Report {
         write!(f, "{}: {}", printable(&self.problem), self.verdict())?;
         match (&self.counterexample, &self.fault) {
             (Some(counterexample), _) => {
-                write!(f, " from {}\n\n{counterexample}", printable(&counterexample.solver))?;
+                if !counterexample.solver.is_empty() {
+                    write!(f, " from {}", printable(&counterexample.solver))?;
+                }
+                if let Some(rival) = &counterexample.rival {
+                    write!(f, " or {}", printable(rival))?;
+                }
+                write!(f, "\n\n{counterexample}")?;
             }
             (None, Some(fault)) => write!(f, "\n\n{fault}\n")?,
             (None, None) => self.write_coverage(f)?,
@@ -21,6 +27,8 @@ impl Display for Report {
         if let Some(path) = &self.still_fails {
             let path = printable(&path.to_string_lossy());
             writeln!(f, "It came from replaying {path}, which still fails.")?;
+        } else if self.tells_search && self.cases > 0 && self.counterexample.is_some() {
+            writeln!(f, "It took {} from seed {}.", count_of(self.cases, "case"), self.seed)?;
         }
         if let Some(command) = &self.reproduce {
             writeln!(f, "To see it again: {}", printable(command))?;
@@ -74,7 +82,9 @@ impl Report {
 
 impl Display for Counterexample {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "Input\n{}", block(&self.input))?;
+        // A function's input and answers are in no file, so nothing of them may be cut.
+        let block = if self.layout.is_some() { whole_block } else { block };
+        write!(f, "Input\n{}", block(self.layout.as_ref().unwrap_or(&self.input)))?;
         if let Some(picture) = &self.picture {
             write!(f, "Drawn\n{}", block(picture))?;
         }
@@ -96,6 +106,9 @@ impl Display for Counterexample {
         if let Some(detail) = &self.detail {
             write!(f, "Details\n{}", block(detail))?;
         }
+        if let Some(backtrace) = &self.backtrace {
+            write!(f, "Backtrace\n{}", whole_block(backtrace))?;
+        }
         writeln!(f)?;
         if let Some(reduction) = &self.reduction {
             reduction.write(self.minimality, f)?;
@@ -113,8 +126,8 @@ impl Display for Counterexample {
 impl Display for Fault {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str(&printable(self.message.trim_end()))?;
-        match &self.input {
-            Some(input) => write!(f, "\nInput\n{}", block(input).trim_end()),
+        match self.layout.as_deref().map(whole_block).or(self.input.as_deref().map(block)) {
+            Some(input) => write!(f, "\nInput\n{}", input.trim_end()),
             None => Ok(()),
         }
     }

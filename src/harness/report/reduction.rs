@@ -21,6 +21,8 @@ struct Measured {
     /// `None` if the input came from a file.
     draws: Option<usize>,
     has_spans: bool,
+    /// Whether another crate made a part of it, which none of these measures.
+    is_foreign: bool,
 }
 
 impl Measured {
@@ -33,6 +35,7 @@ impl Measured {
             has_spans: record
                 .as_ref()
                 .is_some_and(|it| !it.lists.is_empty() || !it.nodes.is_empty()),
+            is_foreign: record.as_ref().is_some_and(|it| !it.foreign.is_empty()),
         }
     }
 
@@ -60,6 +63,9 @@ impl Reduction {
             (Some(Unit::Byte), _) => ("byte", "the smallest possible from this generator"),
             (Some(Unit::Item(name)), _) => (name, "the smallest possible"),
             (None, None) => return Ok(()),
+            _ if after.is_foreign => {
+                return writeln!(f, "Shrunk, though maybe not to the smallest.");
+            }
             (None, Some(_)) if before.has_spans || after.has_spans => {
                 ("item", "the smallest possible")
             }

@@ -3,21 +3,19 @@
 mod ledger;
 mod random;
 mod schedule;
+mod threads;
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
 
 use ledger::Ledger;
 pub(super) use random::{random_case, recorded};
 pub(super) use schedule::Schedule;
+pub(crate) use threads::STACK_BYTES;
 
 use super::settings::Deadline;
 use super::source::Seed;
 use super::{Fault, Finding, Progress, Purpose, Record, Settings, Subject, Tally, batch};
-
-/// What a main thread usually has, so that recursion fails no sooner here.
-const STACK_BYTES: usize = 8 << 20;
 
 pub(super) enum Slot<C> {
     /// A case, with its record unless it came from a file.
@@ -80,33 +78,28 @@ enum Origin {
 
 impl<C: Send> Search<'_, C> {
     /// Checks `chunks` up to the first that fails.
-    pub fn run(&self, chunks: impl Iterator<Item = Result<Chunk<C>, Fault>> + Send) -> Searched<C> {
-        let chunks = Mutex::new(chunks.fuse().enumerate());
+    pub fn run(&self, chunks: impl Iterator<Item = Result<Chunk<C>, Fault>>) -> Searched<C> {
+        let &Self { settings, deadline, purpose, subject } = self;
         let ledger = Mutex::new(Ledger::new());
         let last_needed = AtomicUsize::new(usize::MAX);
-        let work = || {
-            while last_needed.load(Ordering::Relaxed) == usize::MAX {
-                let Some((index, chunk)) = chunks.lock().expect("no thread panics").next() else {
-                    break;
-                };
-                let entry =
-                    self.check_chunk(chunk, || index <= last_needed.load(Ordering::Relaxed));
-                if !matches!(entry.end, End::Finished) {
-                    last_needed.fetch_min(index, Ordering::Relaxed);
-                }
-                let cases = ledger.lock().expect("no thread panics").enter(index, entry);
-                if matches!(self.purpose, Purpose::Search) {
-                    (self.settings.watch)(Progress::Searching { cases });
-                }
+        let is_batched = subject.batch.is_some();
+        let check = |subject: Subject<'_, C>, (index, chunk)| {
+            let subject = Subject { batch: subject.batch.filter(|_| is_batched), ..subject };
+            let entry = Search { subject, settings, deadline, purpose }
+                .check_chunk(chunk, || index <= last_needed.load(Ordering::Relaxed));
+            if !matches!(entry.end, End::Finished) {
+                last_needed.fetch_min(index, Ordering::Relaxed);
+            }
+            let cases = ledger.lock().expect("no thread panics").enter(index, entry);
+            if matches!(purpose, Purpose::Search) {
+                (settings.watch)(Progress::Searching { cases });
             }
         };
-        thread::scope(|scope| {
-            for _ in 1..self.settings.jobs {
-                // With fewer threads than were asked for, the result is the same.
-                let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-            }
-            work();
+        let mut chunks = chunks.enumerate();
+        let needed = std::iter::from_fn(|| {
+            (last_needed.load(Ordering::Relaxed) == usize::MAX).then(|| chunks.next())?
         });
+        threads::share(subject, settings.jobs, needed, check);
         ledger.into_inner().expect("no thread panics").total
     }
 

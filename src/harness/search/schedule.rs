@@ -12,8 +12,6 @@ use crate::harness::{Control, Fault, NoCase, Subject};
 const FIRST_ALLOWANCE: u64 = 150;
 /// Completing the last size ends the search, which is worth this many, or twice the cases so far.
 const FIRST_ALLOWANCE_TO_FINISH: u64 = 600;
-/// The simplest input always pays, if it comes within this many steps.
-const STEPS_TO_SIMPLEST: u64 = 2_000;
 
 pub(in crate::harness) struct Schedule<'a, C> {
     subject: Subject<'a, C>,
@@ -79,7 +77,8 @@ impl<'a, C> Schedule<'a, C> {
                 true => FIRST_ALLOWANCE.max(self.cases / 4),
                 false => FIRST_ALLOWANCE_TO_FINISH.max(self.cases.saturating_mul(2)),
             };
-            let seeks_simplest = !self.has_listed && self.steps < STEPS_TO_SIMPLEST;
+            let seeks_simplest =
+                !self.has_listed && self.steps < self.subject.effort.steps_to_simplest;
             self.is_sweep()
                 || seeks_simplest
                 || self.steps as f64 + listing.steps_left(None) <= allowance as f64
@@ -101,7 +100,8 @@ impl<'a, C> Schedule<'a, C> {
                 Err(_) if self.is_sweep() => {
                     return Err(Fault::new(
                         "the inputs cannot be listed: the generator has a loop that can draw for \
-                         ever. Lists that it draws with `vec` would have an end",
+                         ever, or uses a strategy or `Arbitrary`. Lists that it draws with `vec` \
+                         would have an end",
                     ));
                 }
                 Err(_) => break,

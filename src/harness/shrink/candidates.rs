@@ -61,17 +61,20 @@ impl<C: Send> Shrinker<'_, C> {
     }
 
     pub(super) fn make(&mut self, tape: &[Choice]) -> Step<Option<(C, Record)>> {
+        self.try_to_make(tape).map(Result::ok)
+    }
+
+    pub(super) fn try_to_make(&mut self, tape: &[Choice]) -> Step<Result<(C, Record), NoCase>> {
         self.heed_deadline()?;
         if self.fruitless > self.patience {
             return Err(Halt::Fruitless);
         }
         self.fruitless += 1 + (tape.len() / self.subject.effort.draws_per_candidate) as u64;
-        match self.generator.make(Choices::replay(tape)) {
-            Ok(made) => return Ok(Some(made)),
-            Err(NoCase::Fault(fault)) => self.note(fault),
-            Err(_) => {}
+        let made = self.generator.make(Choices::replay(tape));
+        if let Err(NoCase::Fault(fault)) = &made {
+            self.note(fault.clone());
         }
-        Ok(None)
+        Ok(made)
     }
 
     /// Returns what was the best before.
@@ -80,8 +83,13 @@ impl<C: Send> Shrinker<'_, C> {
         Some(self.adopt(case, record, failure))
     }
 
-    pub(super) fn adopt(&mut self, case: C, record: Record, failure: Failure) -> Best<C> {
+    pub(super) fn adopt(&mut self, case: C, mut record: Record, failure: Failure) -> Best<C> {
         self.is_new(&record);
+        // A lower seed makes no simpler value, so the passes get no room to change it.
+        for place in record.foreign.iter().cloned().flatten() {
+            let choice = &mut record.choices[place];
+            (choice.low, choice.high) = (choice.value, choice.value);
+        }
         (self.improvements, self.fruitless) = (self.improvements + 1, 0);
         let lists = self.generator.lists(&record).into();
         let best = Best { case, failure, record: Rc::new(record), is_generated: true, lists };

@@ -4,6 +4,7 @@
 //! simpler and fails in the same way. The passes know lists, nodes and numbers, and no problem.
 
 mod candidates;
+mod foreign;
 mod passes;
 mod proof;
 mod restart;

@@ -9,11 +9,12 @@ type Pass<S> = (&'static str, fn(&mut S) -> Step);
 
 impl<C: Send> Shrinker<'_, C> {
     /// These do most of the work.
-    const CHEAP: [Pass<Self>; 9] = [
+    const CHEAP: [Pass<Self>; 10] = [
         ("deleting items", Self::delete_items),
         ("deleting thin slices", Self::delete_thin_slices),
         ("hoisting nodes", Self::hoist_nodes),
         ("moving items", Self::move_items),
+        ("following a strategy", Self::follow_strategies),
         ("zeroing blocks", Self::zero_blocks),
         ("lowering equal values", Self::lower_equal_values),
         ("moving weight", Self::move_weight),
@@ -22,10 +23,12 @@ impl<C: Send> Shrinker<'_, C> {
     ];
 
     /// These get past what stops the cheap ones.
-    const COSTLY: [Pass<Self>; 11] = [
+    const COSTLY: [Pass<Self>; 14] = [
         ("deleting single items", Self::delete_single_items),
         ("deleting runs of items", Self::delete_runs_of_items),
+        ("deleting runs of bytes", Self::delete_runs_of_bytes),
         ("deleting pairs of items", Self::delete_pairs_of_items),
+        ("deleting and lowering", Self::delete_and_lower),
         ("shifting values", Self::shift_together),
         ("scanning values", Self::scan_each_value),
         ("lowering pairs", Self::lower_pairs),
@@ -33,6 +36,7 @@ impl<C: Send> Shrinker<'_, C> {
         ("exchanging nodes", Self::exchange_nodes),
         ("deleting draws", Self::delete_outer_draws),
         ("raising values", Self::raise_for_shorter_text),
+        ("sampling afresh", Self::lower_before_strategies),
         ("levelling values", Self::level_and_delete),
     ];
 

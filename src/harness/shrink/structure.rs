@@ -1,6 +1,6 @@
 //! Passes that remove or rearrange parts of an input.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use super::{Shrinker, Step};
 use crate::harness::tape::edit;
@@ -24,7 +24,7 @@ impl<C: Send> Shrinker<'_, C> {
     }
 
     /// Cuts each long list into a number of `parts`. Short ones are done in the first turn.
-    fn delete_by_halving(&mut self, parts: std::ops::RangeInclusive<usize>) -> Step {
+    fn delete_by_halving(&mut self, parts: RangeInclusive<usize>) -> Step {
         let mut index = 0;
         while index < self.best.lists.len() {
             let mut width = self.spare_items(index);
@@ -51,14 +51,14 @@ impl<C: Send> Shrinker<'_, C> {
 
     /// Items that only go together, such as a push and its pop, or one period of a pattern.
     pub(super) fn delete_runs_of_items(&mut self) -> Step {
-        for index in 0..self.best.lists.len() {
-            for width in 2..=4 {
-                let mut start = 0;
-                while self.spare_items(index) >= width
-                    && start + width <= self.best.lists[index].len
-                {
-                    start += usize::from(!self.delete(index, start..start + width)?);
-                }
+        (0..self.best.lists.len()).try_for_each(|index| self.delete_runs(index, 2..=4))
+    }
+
+    pub(super) fn delete_runs(&mut self, list: usize, widths: RangeInclusive<usize>) -> Step {
+        for width in widths {
+            let mut start = 0;
+            while self.spare_items(list) >= width && start + width <= self.best.lists[list].len {
+                start += usize::from(!self.delete(list, start..start + width)?);
             }
         }
         Ok(())
@@ -79,6 +79,32 @@ impl<C: Send> Shrinker<'_, C> {
                 }
             }
             index += 1;
+        }
+        Ok(())
+    }
+
+    /// A later item may refer to an earlier one by an index, which falls when one before that goes.
+    pub(super) fn delete_and_lower(&mut self) -> Step {
+        let (record, lists) = (self.record(), self.lists());
+        if record.drawn > SHORT_TAPE {
+            return Ok(());
+        }
+        let could_index = |&place: &usize| {
+            let choice = record.choices[place];
+            choice.value > choice.simplest() && choice.last_rank() < SHORT_TAPE as i128
+        };
+        let indices: Vec<_> = self.values().into_iter().filter(could_index).collect();
+        for list in lists.iter().filter(|list| edit::spare_items(&record.choices, list) > 0) {
+            for item in 0..list.len {
+                let end = list.spans(item..item + 1).map(|span| span.end).min().unwrap_or(0);
+                for &place in indices.iter().filter(|&&place| place >= end) {
+                    let lowered =
+                        edit::set(&record.choices, [(place, record.choices[place].value - 1)]);
+                    if self.attempt(&edit::delete_items(&lowered, list, item..item + 1))? {
+                        return Ok(());
+                    }
+                }
+            }
         }
         Ok(())
     }

@@ -35,8 +35,8 @@ impl Choices<'_> {
         generate: impl FnOnce(Plan<'_>) -> Result<Drawn, NoCase>,
     ) -> Result<Vec<u8>, NoCase> {
         let plan = match &mut self.source {
-            Source::Random(swarm) => {
-                let seed = Seed { value: swarm.seed(), ordinal: self.ordinal };
+            Source::Random(swarm, seed) => {
+                let seed = Seed { value: swarm.seed(), ..*seed };
                 Plan::Random { seed, keeps_tape: self.keeps_tape }
             }
             Source::Replay(replay) => {

@@ -77,6 +77,8 @@ impl Listing {
         match made {
             Err(trouble @ (NoCase::Endless | NoCase::Fault(_))) => Err(trouble),
             _ if self.lengthenings > MOST_LENGTHENINGS => Err(NoCase::Endless),
+            // The order of their choices says nothing about the order of such values.
+            _ if !record.foreign.is_empty() => Err(NoCase::Endless),
             Ok(input) => Ok((record.size.items == self.layer.items).then_some((input, record))),
             Err(NoCase::Rejected | NoCase::OutOfBounds) => Ok(None),
         }

@@ -1,25 +1,31 @@
 //! Where a generator's choices come from: chance, a tape, a fuzzer's bytes, or a listing of all.
 
 mod delegate;
+mod exit;
+pub(crate) mod journal;
 mod listing;
+mod recipe;
 mod replay;
 mod spans;
 mod splice;
 pub(crate) mod style;
 mod swarm;
 
-use std::panic::{self, AssertUnwindSafe, Location};
+use std::panic::Location;
 
 use arbitrary::Unstructured;
 pub(crate) use delegate::{Drawn, Plan};
+use exit::Exit;
+pub(crate) use exit::{NoCase, stop};
+use journal::{Event, Journal};
 pub(crate) use listing::{Layer, Listing};
+pub(crate) use recipe::Recipe;
 use replay::Replay;
 use splice::Splice;
 pub(crate) use splice::Spliced;
-use swarm::Bounds;
-pub(crate) use swarm::{Swarm, float_at, ordinal_of};
+pub(crate) use swarm::{Bounds, Swarm, float_at, letter_at, ordinal_of, value_of};
 
-use super::{Choice, Fault, Record, Site};
+use super::{Choice, Record, Site};
 
 /// A generator that draws more than this for one input is taken to be looping.
 pub(crate) const MOST_DRAWS: usize = 4_000_000;
@@ -63,12 +69,12 @@ pub struct Choices<'a> {
     bound: Layer,
     /// Whether `bound` has ruled anything out.
     hit_bound: bool,
-    /// How many random cases came before this one, for a generator that takes its seed as a size.
-    ordinal: u64,
+    journal: Option<Journal>,
+    exit: Exit,
 }
 
 enum Source<'a> {
-    Random(Box<Swarm>),
+    Random(Box<Swarm>, Seed),
     Replay(Replay<'a>),
     Spliced(Splice<'a>),
     Bytes(Unstructured<'a>),
@@ -78,20 +84,8 @@ enum Source<'a> {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Seed {
     pub value: u64,
-    /// How many random cases came before this one.
+    /// How many random cases came before this one, for a generator that takes its seed as a size.
     pub ordinal: u64,
-}
-
-/// Why a generator made no case.
-#[derive(Debug)]
-pub(crate) enum NoCase {
-    /// The generator declined these choices.
-    Rejected,
-    /// The input would be outside the layer being listed.
-    OutOfBounds,
-    /// The generator kept drawing long after its tape or bytes had ended.
-    Endless,
-    Fault(Fault),
 }
 
 impl<'a> Choices<'a> {
@@ -108,13 +102,14 @@ impl<'a> Choices<'a> {
             overgrown: 0,
             bound: Layer::UNBOUNDED,
             hit_bound: false,
-            ordinal: 0,
+            journal: None,
+            exit: Exit::Unwind,
         }
     }
 
     /// Random choices, of which the record gets only the size.
-    pub(crate) fn random(Seed { value, ordinal }: Seed) -> Self {
-        Self { ordinal, keeps_tape: false, ..Self::new(Source::Random(Swarm::new(value).into())) }
+    pub(crate) fn random(seed: Seed) -> Self {
+        Self { keeps_tape: false, ..Self::new(Source::Random(Swarm::new(seed.value).into(), seed)) }
     }
 
     pub(crate) fn keeping_tape(self) -> Self {
@@ -140,16 +135,6 @@ impl<'a> Choices<'a> {
         Self::new(Source::Bytes(Unstructured::new(bytes)))
     }
 
-    /// Calls a generator, and turns its early exits into values. A panic passes through.
-    pub(crate) fn run<T>(
-        &mut self,
-        generate: impl FnOnce(&mut Self) -> Result<T, NoCase>,
-    ) -> Result<T, NoCase> {
-        panic::catch_unwind(AssertUnwindSafe(|| generate(self))).unwrap_or_else(|payload| {
-            Err(*payload.downcast().unwrap_or_else(|other| panic::resume_unwind(other)))
-        })
-    }
-
     pub(crate) fn record(&self) -> &Record {
         &self.record
     }
@@ -161,6 +146,21 @@ impl<'a> Choices<'a> {
     /// Whether a sweep asks for each input once, so that a generator can leave out reorderings.
     pub(crate) fn skips_reorderings(&self) -> bool {
         self.bound.skips_reorderings
+    }
+
+    /// Whether the choices are one step of listing every input.
+    pub(crate) fn is_listing(&self) -> bool {
+        matches!(&self.source, Source::Replay(replay) if !replay.is_lenient())
+    }
+
+    /// While `build` runs, a random run draws without its leanings, which favour repeats.
+    pub(crate) fn scattered<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.swarm().map(|swarm| std::mem::replace(&mut swarm.scatters, true));
+        let built = build(self);
+        if let Some((swarm, before)) = self.swarm().zip(before) {
+            swarm.scatters = before;
+        }
+        built
     }
 
     /// The value that the next draw would take from a saved file, which records no sites.
@@ -192,25 +192,38 @@ impl<'a> Choices<'a> {
     /// Lets a random run head for a hard case, while the record stays a literal description of
     /// the input, which shrinks and enumerates well.
     pub(crate) fn aim(&mut self, plan: impl FnOnce(&mut Self) -> Vec<i128>) {
-        if matches!(self.source, Source::Random(_) | Source::Bytes(_)) {
+        if matches!(self.source, Source::Random(..) | Source::Bytes(_)) {
             self.force(plan);
         }
     }
 
     /// `plan` draws off the record, and returns the values that the next draws are to take.
     pub(crate) fn force(&mut self, plan: impl FnOnce(&mut Self) -> Vec<i128>) {
-        let record = std::mem::take(&mut self.record);
+        let kept = (std::mem::take(&mut self.record), self.journal.take());
         self.forced = plan(self);
         self.forced.reverse();
-        self.record = record;
+        (self.record, self.journal) = kept;
     }
 
-    /// Every draw comes through here. The bounds are less than 2⁶⁴ apart, and `random` says how a
-    /// random run makes this kind of draw.
+    /// The bounds are less than 2⁶⁴ apart, and `random` says how a random run makes this kind of
+    /// draw.
     #[track_caller]
     #[inline]
     pub(crate) fn draw(
         &mut self,
+        low: i128,
+        high: i128,
+        random: impl FnOnce(&mut Swarm, Bounds) -> u64,
+    ) -> i128 {
+        self.draw_around(0, low, high, random)
+    }
+
+    /// Every draw comes through here.
+    #[track_caller]
+    #[inline]
+    pub(crate) fn draw_around(
+        &mut self,
+        origin: u8,
         low: i128,
         high: i128,
         random: impl FnOnce(&mut Swarm, Bounds) -> u64,
@@ -223,32 +236,55 @@ impl<'a> Choices<'a> {
         if self.enclosed == 0 {
             self.count_outer_draw();
         }
-        let bounds = Choice { value: low, low, high, site: self.label.at(Location::caller()) };
-        let is_free = self.forced.is_empty() && self.overgrown < 2;
-        let by_chance = |swarm| bounds.widen(random(swarm, Bounds::of(bounds)));
-        let value = match &mut self.source {
-            Source::Random(swarm) if is_free => by_chance(swarm),
-            Source::Spliced(splice) if is_free => match splice.recorded(bounds) {
-                Some(value) => value,
-                None if splice.improvised > PATIENCE => stop(NoCase::Endless),
-                None => by_chance(splice.improvise()),
-            },
-            _ => self.dictated(bounds),
+        let site = self.label.at(Location::caller());
+        let bounds = Choice { value: low, low, high, site, origin };
+        let is_random = matches!(self.source, Source::Random(..)) && self.is_free();
+        let value = match if is_random { None } else { self.settled(bounds) } {
+            Some(value) => value,
+            None => bounds.widen(random(self.chance(), Bounds::of(bounds))),
         };
         self.record.drawn += 1;
         if self.keeps_tape {
             self.record.choices.push(Choice { value, ..bounds });
+            self.enter(move || Event::Draw(Choice { value, ..bounds }));
         }
         value
     }
 
-    /// A value that is not left to chance.
+    /// Whether the next value is neither forced nor winding up a recursion.
+    #[inline]
+    fn is_free(&self) -> bool {
+        self.forced.is_empty() && self.overgrown < 2
+    }
+
+    #[inline]
+    fn chance(&mut self) -> &mut Swarm {
+        match &mut self.source {
+            Source::Random(swarm, _) => swarm,
+            Source::Spliced(splice) => splice.improvise(),
+            Source::Replay(_) | Source::Bytes(_) => unreachable!("these leave nothing to chance"),
+        }
+    }
+
+    /// The next value, unless it is left to chance.
+    fn settled(&mut self, bounds: Choice) -> Option<i128> {
+        match (self.is_free(), &mut self.source) {
+            (true, Source::Spliced(splice)) => match splice.recorded(bounds) {
+                None if splice.improvised > PATIENCE => Some(self.give_up_drawing(bounds)),
+                recorded => recorded,
+            },
+            _ => Some(self.dictated(bounds)),
+        }
+    }
+
     fn dictated(&mut self, bounds: Choice) -> i128 {
         let (drawn, patience) = (self.record.drawn, PATIENCE + 16 * self.record.size.items);
         match (self.forced.pop(), &mut self.source) {
-            (_, Source::Replay(replay)) if replay.improvised > patience => stop(NoCase::Endless),
+            (_, Source::Replay(replay)) if replay.improvised > patience => {
+                self.give_up_drawing(bounds)
+            }
             (_, Source::Bytes(bytes)) if bytes.is_empty() && drawn > patience => {
-                stop(NoCase::Endless)
+                self.give_up_drawing(bounds)
             }
             (Some(value), _) => value.clamp(bounds.low, bounds.high),
             (None, Source::Replay(replay)) if self.overgrown < 2 => replay.value(bounds),
@@ -266,14 +302,4 @@ impl<'a> Choices<'a> {
         }
         self.record.size.outer_draws += 1;
     }
-
-    fn leave_bounds(&mut self) -> ! {
-        self.hit_bound = true;
-        stop(NoCase::OutOfBounds)
-    }
-}
-
-/// Leaves the generator without running the panic hook.
-pub(crate) fn stop(reason: NoCase) -> ! {
-    panic::resume_unwind(Box::new(reason))
 }

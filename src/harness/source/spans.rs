@@ -4,6 +4,7 @@ use std::panic::Location;
 
 use arbitrary::Unstructured;
 
+use super::journal::{Event, Span};
 use super::{Choices, MOST_DRAWS, Source};
 use crate::harness::{List, Site};
 
@@ -28,6 +29,7 @@ impl Choices<'_> {
         let list = self.record.lists.len();
         if self.keeps_tape {
             self.record.lists.push(List { count: Some(count), len, columns: Vec::new() });
+            self.enter(|| Event::Open(Span::List));
         }
 
         let label = self.label.at(Location::caller());
@@ -40,6 +42,7 @@ impl Choices<'_> {
                     swarm.start_item();
                 }
                 let start = choices.record.choices.len();
+                choices.enter(|| Event::Item);
                 items.push(item(choices, later));
                 if choices.keeps_tape {
                     spans.push(start..choices.record.choices.len());
@@ -52,6 +55,7 @@ impl Choices<'_> {
         }
         if self.keeps_tape {
             self.record.lists[list].columns.push(spans);
+            self.enter(|| Event::Close);
         }
         items
     }
@@ -63,8 +67,10 @@ impl Choices<'_> {
         if fewest <= most && room < most {
             if room < fewest {
                 self.leave_bounds();
+            } else {
+                most = room;
+                self.meet_bound();
             }
-            (most, self.hit_bound) = (room, true);
         }
         if let (Source::Bytes(bytes), []) = (&mut self.source, &self.forced[..]) {
             self.forced.push(fewest + fuzzed_length(bytes, (most - fewest).max(0)));
@@ -82,6 +88,7 @@ impl Choices<'_> {
         let (node, start) = (self.record.nodes.len(), self.record.choices.len());
         if self.keeps_tape {
             self.record.nodes.push(start..start);
+            self.enter(|| Event::Open(Span::Node));
         }
         let winds_up = self.is_too_deep();
         if winds_up {
@@ -99,7 +106,21 @@ impl Choices<'_> {
         }
         if self.keeps_tape {
             self.record.nodes[node].end = self.record.choices.len();
+            self.enter(|| Event::Close);
         }
+        built
+    }
+
+    /// The draws behind a value that another crate makes. See [`Record::foreign`].
+    ///
+    /// [`Record::foreign`]: crate::harness::Record::foreign
+    #[track_caller]
+    pub(crate) fn foreign<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
+        let start = self.record.choices.len();
+        self.enter(|| Event::Open(Span::Foreign));
+        let built = self.enclose(self.label.at(Location::caller()), build);
+        self.record.foreign.push(start..self.record.choices.len());
+        self.enter(|| Event::Close);
         built
     }
 
@@ -116,6 +137,7 @@ impl Choices<'_> {
     /// Counts parts of the input towards its size.
     pub(crate) fn add_items(&mut self, items: usize) {
         self.record.size.items += items;
+        self.enter(|| Event::Items(items));
         if self.record.size.items > self.bound.items {
             self.leave_bounds();
         }
@@ -131,14 +153,14 @@ impl Choices<'_> {
     }
 
     #[inline]
-    fn swarm(&mut self) -> Option<&mut super::Swarm> {
-        if let Source::Random(swarm) = &mut self.source { Some(swarm) } else { None }
+    pub(super) fn swarm(&mut self) -> Option<&mut super::Swarm> {
+        if let Source::Random(swarm, _) = &mut self.source { Some(swarm) } else { None }
     }
 
     /// Whether recursion should end here, because nothing else would end it.
     fn is_too_deep(&self) -> bool {
         match &self.source {
-            Source::Random(swarm) => {
+            Source::Random(swarm, _) => {
                 self.depth > swarm.deepest || self.record.size.items > MOST_RANDOM_NODES
             }
             Source::Bytes(_) => self.depth > DEEPEST_FUZZED,

@@ -33,17 +33,19 @@ pub(crate) struct Choice {
     pub low: i128,
     pub high: i128,
     pub site: Site,
+    /// What the value shrinks towards: zero, unless it is a letter.
+    pub origin: u8,
 }
 
 impl Choice {
     /// A value to be replayed, of which nothing else is known.
     pub fn literal(value: i128) -> Self {
-        Self { value, low: value, high: value, site: Site::ANY }
+        Self { value, low: value, high: value, site: Site::ANY, origin: 0 }
     }
 
     #[inline]
     pub fn simplest(&self) -> i128 {
-        self.low.max(0).min(self.high)
+        self.low.max(self.origin.into()).min(self.high)
     }
 
     pub fn is_simplest(&self) -> bool {
@@ -93,7 +95,7 @@ mod tests {
     use super::*;
 
     fn in_order(low: i128, high: i128) -> Vec<i128> {
-        let bounds = Choice { value: low, low, high, site: Site::ANY };
+        let bounds = Choice { high, ..Choice::literal(low) };
         let values: Vec<i128> = (0..=high - low).map(|rank| bounds.value_at(rank)).collect();
         for (&value, rank) in values.iter().zip(0..) {
             assert_eq!(Choice { value, ..bounds }.rank(), rank);

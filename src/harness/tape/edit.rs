@@ -124,7 +124,8 @@ pub(crate) fn move_past(tape: &[Choice], item: Range<usize>, past: Range<usize>)
 /// Puts adjacent `items` in order of simplicity. `None` if they are in order, or have gaps.
 pub(crate) fn sort(tape: &[Choice], items: &[Range<usize>]) -> Option<Vec<Choice>> {
     let key = |item: &&[Choice]| {
-        item.iter().map(|choice| (choice.value.abs(), choice.value < 0)).collect::<Vec<_>>()
+        let offsets = item.iter().map(|choice| choice.value - i128::from(choice.origin));
+        offsets.map(|offset| (offset.abs(), offset < 0)).collect::<Vec<_>>()
     };
     let mut sorted: Vec<&[Choice]> = items.iter().map(|item| &tape[item.clone()]).collect();
     if items.windows(2).any(|two| two[0].end != two[1].start) || sorted.is_sorted_by_key(key) {

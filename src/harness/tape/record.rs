@@ -50,7 +50,7 @@ pub(crate) struct Size {
 }
 
 /// What is known of one run of a generator.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Record {
     pub size: Size,
     /// How many draws there were, whether or not they were kept in `choices`.
@@ -60,6 +60,9 @@ pub(crate) struct Record {
     pub lists: Vec<List>,
     /// The spans of recursive parts, outer ones first.
     pub nodes: Vec<Range<usize>>,
+    /// The spans of values that another crate made, and whose order of simplicity is unknown. One
+    /// that is not empty is a seed, a count, and that many steps of a proptest strategy's shrinking.
+    pub foreign: Vec<Range<usize>>,
 }
 
 impl Record {
@@ -70,9 +73,13 @@ impl Record {
 
     /// Smaller first, then simpler choices from left to right.
     pub fn compare(&self, other: &Self) -> Ordering {
-        self.size.cmp(&other.size).then_with(|| {
-            self.choices.iter().map(Choice::rank).cmp(other.choices.iter().map(Choice::rank))
-        })
+        self.size.cmp(&other.size).then_with(|| self.ranks().cmp(other.ranks()))
+    }
+
+    fn ranks(&self) -> impl Iterator<Item = i128> {
+        let starts = std::iter::once(0).chain(self.foreign.iter().map(|span| span.end));
+        let ends = self.foreign.iter().map(|span| span.start).chain([self.choices.len()]);
+        starts.zip(ends).flat_map(|(start, end)| &self.choices[start..end]).map(Choice::rank)
     }
 }
 

@@ -71,6 +71,7 @@ impl<I> Test<I> {
             format: None,
             editor: None,
             batch: None,
+            shared: None,
             // proptest allows few steps, and has no way to say that a result is the smallest.
             effort: Effort { restarts: 0, walk: 0, proof: 0, ..Effort::FUNCTION },
         };

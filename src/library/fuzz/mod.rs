@@ -1,4 +1,4 @@
-//! A problem under a coverage-guided fuzzer, and the fuzzer's corpus under `cargo test`.
+//! A problem or a property under a coverage-guided fuzzer, and its corpus under `cargo test`.
 
 mod target;
 
@@ -8,11 +8,12 @@ use std::path::{Path, PathBuf};
 
 pub use target::FuzzTarget;
 
-use super::Problem;
-use super::engines::package_under_test;
+use super::property::Runs;
+use super::testing::package_under_test;
+use super::{Problem, Property};
 use crate::harness::fuzz::entry;
 use crate::harness::{
-    Choices, Finding, NoCase, Purpose, Record, Report, Settings, Tally, campaign, store,
+    Choices, Finding, NoCase, Purpose, Record, Report, Settings, Subject, Tally, campaign, store,
 };
 
 impl<I: Debug + Send + 'static, O: Debug> Problem<I, O> {
@@ -24,10 +25,9 @@ impl<I: Debug + Send + 'static, O: Debug> Problem<I, O> {
     /// With the report, after shrinking, if the input fails.
     #[track_caller]
     pub fn fuzz(&self, bytes: &[u8]) {
-        let made = self.subject().generator.make(Choices::from_bytes(bytes));
-        if let Some(report) =
-            self.first_failure(made.map(|it| vec![it]), None, &mut Tally::default())
-        {
+        let subject = self.subject();
+        let made = subject.generator.make(Choices::from_bytes(bytes)).map(|it| vec![it]);
+        if let Some(report) = first_failure(subject, made, None, &mut Tally::default()) {
             report.assert_agreed();
         }
     }
@@ -41,50 +41,66 @@ impl<I: Debug + Send + 'static, O: Debug> Problem<I, O> {
     /// compared with the reference.
     #[track_caller]
     pub fn test_corpus(&self, folder: impl AsRef<Path>) {
-        let (folder, mut tally) = (package_under_test().join(folder), Tally::default());
-        let files = match files_in(&folder) {
-            Ok(files) => files,
-            Err(error) => panic!("cannot read the corpus {}: {error}", folder.display()),
-        };
-        for path in files {
-            let made = match store::read_input(&path) {
-                Ok(bytes) => entry::read(&self.subject(), &bytes),
-                Err(error) => panic!("cannot read {}: {error}", path.display()),
-            };
-            if let Some(report) = self.first_failure(made, None, &mut tally) {
-                Report { still_fails: Some(path), ..report }.assert_agreed();
-            }
-        }
-        let is_compared = tally.cases > tally.skipped;
-        assert!(is_compared, "nothing in the corpus {} was compared", folder.display());
+        test_corpus(self.subject(), folder.as_ref());
     }
+}
 
-    /// The report on the first of these cases to fail, which is shrunk, and saved in any `folder`.
-    fn first_failure(
-        &self,
-        made: Result<Vec<(I, Record)>, NoCase>,
-        folder: Option<PathBuf>,
-        tally: &mut Tally,
-    ) -> Option<Report> {
-        let subject = self.subject();
-        let faulted = |fault| Report { fault: Some(fault), ..Report::new(&subject, 0) };
-        let cases = match made {
-            Ok(cases) => cases,
-            Err(NoCase::Fault(fault)) => return Some(faulted(fault)),
-            Err(_) => return None,
-        };
-        cases.into_iter().find_map(|(case, record)| {
-            let failure = match subject.evaluate(&case, Purpose::Search, tally) {
-                Ok(failure) => failure?,
-                Err(fault) => return Some(faulted(fault)),
-            };
-            let settings = Settings { folder: folder.clone(), ..Settings::default().jobs(1) };
-            let (finding, mut report) =
-                (Finding { case, record: Some(record), failure }, Report::new(&subject, 0));
-            campaign::conclude(subject, &settings, finding, &mut report);
-            Some(report)
-        })
+impl Property<'_> {
+    /// As [`Problem::test_corpus`].
+    ///
+    /// # Panics
+    ///
+    /// With the report, if an input fails. Also if the folder cannot be read, or has no input.
+    #[track_caller]
+    pub fn test_corpus(&self, folder: impl AsRef<Path>) {
+        test_corpus(Runs::unwatched(self).subject(), folder.as_ref());
     }
+}
+
+#[track_caller]
+fn test_corpus<C: Send>(subject: Subject<'_, C>, folder: &Path) {
+    let (folder, mut tally) = (package_under_test().join(folder), Tally::default());
+    let files = match files_in(&folder) {
+        Ok(files) => files,
+        Err(error) => panic!("cannot read the corpus {}: {error}", folder.display()),
+    };
+    for path in files {
+        let made = match store::read_input(&path) {
+            Ok(bytes) => entry::read(&subject, &bytes),
+            Err(error) => panic!("cannot read {}: {error}", path.display()),
+        };
+        if let Some(report) = first_failure(subject, made, None, &mut tally) {
+            Report { still_fails: Some(path), ..report }.assert_agreed();
+        }
+    }
+    let is_compared = tally.cases > tally.skipped;
+    assert!(is_compared, "nothing in the corpus {} was compared", folder.display());
+}
+
+/// The report on the first of these cases to fail, which is shrunk, and saved in any `folder`.
+fn first_failure<C: Send>(
+    subject: Subject<'_, C>,
+    made: Result<Vec<(C, Record)>, NoCase>,
+    folder: Option<PathBuf>,
+    tally: &mut Tally,
+) -> Option<Report> {
+    let faulted = |fault| Report { fault: Some(fault), ..Report::new(&subject, 0) };
+    let cases = match made {
+        Ok(cases) => cases,
+        Err(NoCase::Fault(fault)) => return Some(faulted(fault)),
+        Err(_) => return None,
+    };
+    cases.into_iter().find_map(|(case, record)| {
+        let failure = match subject.evaluate(&case, Purpose::Search, tally) {
+            Ok(failure) => failure?,
+            Err(fault) => return Some(faulted(fault)),
+        };
+        let settings = Settings { folder: folder.clone(), ..Settings::default() };
+        let (finding, mut report) =
+            (Finding { case, record: Some(record), failure }, Report::new(&subject, 0));
+        campaign::conclude(subject, &settings, finding, &mut report);
+        Some(report)
+    })
 }
 
 /// As libFuzzer finds them, in folders within folders too.

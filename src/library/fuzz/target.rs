@@ -4,16 +4,20 @@ use std::cell::RefCell;
 use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 
-use crate::harness::fuzz::{Mutant, MutateBytes, Mutator, Request, entry};
-use crate::harness::{Counterexample, Failure, Fault, NoCase, Purpose, Report, Tally};
-use crate::library::Problem;
-use crate::library::engines::shortened;
+use super::first_failure;
+use crate::harness::fuzz::{Mutant, MutateBytes, Mutator, Request, entry, is_draft};
+use crate::harness::{
+    Counterexample, Failure, Fault, NoCase, Purpose, Report, Settings, Subject, Tally,
+};
+use crate::library::property::{Run, Runs};
+use crate::library::testing::{Folders, shortened};
+use crate::library::{Problem, Property};
 
 /// After this many requests in a row without a mutant, something is amiss.
 const MOST_FAILURES: u64 = 20_000;
 
-/// Makes a [`Problem`](crate::Problem) the whole of a `cargo fuzz` target, in a crate that depends
-/// on `libfuzzer-sys`:
+/// Makes a [`Problem`](crate::Problem) or a [`Property`](crate::Property) the whole of a
+/// `cargo fuzz` target, in a crate that depends on `libfuzzer-sys`:
 ///
 /// ```text
 /// #![no_main]
@@ -33,9 +37,8 @@ macro_rules! fuzz_target {
     };
     ($problem:expr, package = $package:expr $(,)?) => {
         ::std::thread_local! {
-            static CROSSCHECK_TARGET: $crate::FuzzTarget = $crate::FuzzTarget::new(
-                $problem,
-                ::std::path::Path::new(::std::env!("CARGO_MANIFEST_DIR")).join($package),
+            static CROSSCHECK_TARGET: $crate::FuzzTarget = ($problem).into_fuzz_target(
+                &::std::path::Path::new(::std::env!("CARGO_MANIFEST_DIR")).join($package),
                 ::libfuzzer_sys::fuzzer_mutate,
             );
         }
@@ -83,15 +86,29 @@ pub struct FuzzTarget {
     mutate_bytes: MutateBytes,
 }
 
+impl<I: Debug + Send + 'static, O: Debug + 'static> Problem<I, O> {
+    /// For [`fuzz_target!`]. Failures are saved under `package`.
+    #[doc(hidden)]
+    pub fn into_fuzz_target(self, package: &Path, mutate_bytes: MutateBytes) -> FuzzTarget {
+        FuzzTarget::new(Folders::new(&tidied(package), &self.name), self, mutate_bytes)
+    }
+}
+
+impl Property<'static> {
+    /// For [`fuzz_target!`]. Failures are saved under `package`.
+    #[doc(hidden)]
+    pub fn into_fuzz_target(self, package: &Path, mutate_bytes: MutateBytes) -> FuzzTarget {
+        FuzzTarget::new(self.folders(&tidied(package)), self, mutate_bytes)
+    }
+}
+
+fn tidied(package: &Path) -> PathBuf {
+    shortened(package.canonicalize().as_deref().unwrap_or(package))
+}
+
 impl FuzzTarget {
-    /// Failures are saved under `package`.
-    pub fn new<I: Debug + Send + 'static, O: Debug + 'static>(
-        problem: Problem<I, O>,
-        package: PathBuf,
-        mutate_bytes: MutateBytes,
-    ) -> Self {
-        let package = shortened(&package.canonicalize().unwrap_or(package));
-        let fuzzed = FuzzedProblem { problem, package: package.into(), mutator: Mutator::new() };
+    fn new(folders: Folders, check: impl Check + 'static, mutate_bytes: MutateBytes) -> Self {
+        let fuzzed = Fuzzing { check, folders, mutator: Mutator::new() };
         Self { fuzzed: RefCell::new(Box::new(fuzzed)), mutate_bytes }
     }
 
@@ -132,17 +149,46 @@ trait Fuzzed {
     fn mutate(&mut self, request: Request<'_>) -> &[u8];
 }
 
-struct FuzzedProblem<I, O> {
-    problem: Problem<I, O>,
-    package: Box<Path>,
-    mutator: Mutator<I>,
+/// A problem or a property.
+trait Check {
+    type Case: Send;
+
+    /// Unless it `is_for_report`, the subject need not be able to show its cases.
+    fn with_subject<T>(
+        &self,
+        is_for_report: bool,
+        work: impl FnOnce(Subject<'_, Self::Case>) -> T,
+    ) -> T;
 }
 
-impl<I: Debug + Send + 'static, O: Debug> FuzzedProblem<I, O> {
+impl<I: Debug + Send, O: Debug> Check for Problem<I, O> {
+    type Case = I;
+
+    fn with_subject<T>(&self, _: bool, work: impl FnOnce(Subject<'_, I>) -> T) -> T {
+        work(self.subject())
+    }
+}
+
+impl Check for Property<'_> {
+    type Case = Run;
+
+    fn with_subject<T>(&self, is_for_report: bool, work: impl FnOnce(Subject<'_, Run>) -> T) -> T {
+        work(if is_for_report { Runs::unwatched(self) } else { Runs::bare(self) }.subject())
+    }
+}
+
+struct Fuzzing<K: Check> {
+    check: K,
+    folders: Folders,
+    mutator: Mutator<K::Case>,
+}
+
+impl<K: Check> Fuzzing<K> {
     #[inline]
-    fn check_case(&self, case: &I, entry: &[u8]) {
-        let subject = self.problem.subject();
-        match subject.evaluate(case, Purpose::Fuzz(entry), &mut Tally::default()) {
+    fn check_case(&self, case: &K::Case, entry: &[u8]) {
+        let purpose = Purpose::Fuzz(entry);
+        match self.check.with_subject(false, |it| it.evaluate(case, purpose, &mut Tally::default()))
+        {
             Ok(None) => {}
             Ok(Some(failure)) => self.fail(entry, case, failure),
             Err(fault) => self.give_up(fault),
@@ -151,49 +197,56 @@ impl<I: Debug + Send + 'static, O: Debug> FuzzedProblem<I, O> {
 
     /// Starts over from the entry, with every check, so as to blame the right solver.
     #[cold]
-    fn fail(&self, entry: &[u8], case: &I, failure: Failure) -> ! {
+    fn fail(&self, entry: &[u8], case: &K::Case, failure: Failure) -> ! {
         eprintln!("\nCrosscheck found a failure, and is shrinking it.");
-        let (subject, folder) = (self.problem.subject(), self.problem.folder_in(&self.package));
-        let made = entry::read(&subject, entry);
-        let report = self.problem.first_failure(made, Some(folder), &mut Tally::default());
-        let report = report.unwrap_or_else(|| {
-            let found = Counterexample::new(&subject, case, failure);
-            let counterexample = Some(Counterexample { deterministic: Some(false), ..found });
-            Report { counterexample, ..Report::new(&subject, 0) }
+        let report = self.check.with_subject(true, |subject| {
+            let (made, tally) = (entry::read(&subject, entry), &mut Tally::default());
+            let shrink = |it: &Settings| first_failure(subject, made, it.folder.clone(), tally);
+            self.folders.with(Settings::default(), shrink).unwrap_or_else(|| {
+                let found = Counterexample::new(subject.view, case, failure);
+                let counterexample = Some(Counterexample { deterministic: Some(false), ..found });
+                Report { counterexample, ..Report::new(&subject, 0) }
+            })
         });
         panic!("\n{report}")
     }
 
     #[cold]
     fn give_up(&self, fault: Fault) -> ! {
-        panic!("\n{}", Report { fault: Some(fault), ..Report::new(&self.problem.subject(), 0) })
+        let report = self.check.with_subject(true, |subject| Report::new(&subject, 0));
+        panic!("\n{}", Report { fault: Some(fault), ..report })
     }
 }
 
-impl<I: Debug + Send + 'static, O: Debug> Fuzzed for FuzzedProblem<I, O> {
+impl<K: Check> Fuzzed for Fuzzing<K> {
     fn check(&mut self, entry: &[u8]) -> bool {
         if let Some(Mutant { case, is_worth_keeping }) = self.mutator.take(entry) {
             self.check_case(&case, entry);
             return is_worth_keeping;
         }
-        match entry::read(&self.problem.subject(), entry) {
+        if let Some(case) = self.check.with_subject(false, |it| self.mutator.run_draft(&it, entry))
+        {
+            case.iter().for_each(|case| self.check_case(case, entry));
+            return false;
+        }
+        match self.check.with_subject(false, |subject| entry::read(&subject, entry)) {
             Ok(cases) => cases.iter().for_each(|(case, _)| self.check_case(case, entry)),
             Err(NoCase::Fault(fault)) => self.give_up(fault),
             Err(_) => return false,
         }
-        true
+        !is_draft(entry)
     }
 
     fn show(&self, entry: &[u8]) -> String {
-        match entry::read(&self.problem.subject(), entry) {
+        self.check.with_subject(true, |subject| match entry::read(&subject, entry) {
             Ok(cases) => {
-                let shown =
-                    cases.iter().map(|(it, _)| self.problem.show_input(it).trim_end().to_owned());
-                shown.collect::<Vec<_>>().join("\n")
+                let texts: Vec<_> = cases.iter().map(|(case, _)| subject.view.text(case)).collect();
+                let texts: Vec<_> = texts.iter().map(|text| text.trim_ascii_end()).collect();
+                String::from_utf8_lossy(&texts.join(&b'\n')).into_owned()
             }
             Err(NoCase::Fault(fault)) => format!("no input: {fault}"),
             Err(_) => "no input: the generator rejects these choices".to_owned(),
-        }
+        })
     }
 
     fn mutate(&mut self, request: Request<'_>) -> &[u8] {
@@ -204,6 +257,7 @@ impl<I: Debug + Send + 'static, O: Debug> Fuzzed for FuzzedProblem<I, O> {
                 request.most_bytes
             );
         }
-        self.mutator.mutate(&self.problem.subject(), request).unwrap_or_default()
+        let mutator = &mut self.mutator;
+        self.check.with_subject(false, |it| mutator.mutate(&it, request)).unwrap_or_default()
     }
 }

@@ -120,7 +120,13 @@ impl Reply {
         let (mut numbers, mut choices) = (words.map(|word| word.parse::<i128>().ok()), Vec::new());
         while let Some(value) = numbers.next() {
             let (low, high, site) = (numbers.next()??, numbers.next()??, numbers.next()??);
-            choices.push(Choice { value: value?, low, high, site: Site(site.try_into().ok()?) });
+            choices.push(Choice {
+                value: value?,
+                low,
+                high,
+                site: Site(site.try_into().ok()?),
+                origin: 0,
+            });
         }
         Some(Self { status, count, choices })
     }

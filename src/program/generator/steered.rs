@@ -150,7 +150,7 @@ impl Kind for SteeredWithSeed<'_> {
         let argument = value as u32;
         let mut drawn =
             self.0.run(rest, argument).map_err(|it| NoCase::Fault(with_seed(argument, it)))?;
-        drawn.choices.insert(0, Choice { value, low: 1, high, site: Site(1) });
+        drawn.choices.insert(0, Choice { value, low: 1, high, site: Site(1), origin: 0 });
         drawn.count += 1;
         Ok(drawn)
     }

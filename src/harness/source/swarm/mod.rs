@@ -4,12 +4,14 @@
 
 mod floats;
 mod lengths;
+mod letters;
 
 use std::hint::select_unpredictable;
 
 use fastrand::Rng;
 pub(crate) use floats::{float_at, ordinal_of};
 use lengths::Echo;
+pub(crate) use letters::{letter_at, value_of};
 
 use super::style::{Anchor, Bias, Dice, Move, Style, Stylist, pick};
 use crate::harness::{Choice, Site};
@@ -82,6 +84,8 @@ pub(crate) struct Swarm {
     /// The most items that a list usually gets beyond its minimum.
     longest: u64,
     pub(super) deepest: usize,
+    /// Whether values are to be uniform for now.
+    pub(super) scatters: bool,
 }
 
 impl Swarm {
@@ -104,6 +108,7 @@ impl Swarm {
             open_lists: 0,
             echo: None,
             is_aligned: false,
+            scatters: false,
         }
     }
 
@@ -142,9 +147,30 @@ impl Swarm {
         )
     }
 
+    /// An index, with these odds.
+    pub fn weighted(&mut self, weights: impl Iterator<Item = u64> + Clone) -> u64 {
+        let mut ticket = self.up_to(weights.clone().sum::<u64>() - 1);
+        let passed = weights.take_while(|&weight| {
+            ticket.checked_sub(weight).inspect(|&rest| ticket = rest).is_some()
+        });
+        passed.count() as u64
+    }
+
+    /// One of the `allowed` indices. Each case has its favourites, and all but ignores the others.
+    pub fn among(&mut self, bounds: Bounds, allowed: &[usize]) -> u64 {
+        self.styled(bounds, |swarm, habit| {
+            let weights = swarm.habits[habit].weights;
+            let odds = allowed.iter().map(|index| 1 + 32 * u64::from(weights[index % FEW]));
+            allowed[swarm.weighted(odds) as usize] as u64
+        })
+    }
+
     /// Echoes the item before, or else calls `fresh` with the index of the site's habit.
     #[inline]
     fn styled(&mut self, bounds: Bounds, fresh: impl FnOnce(&mut Self, usize) -> u64) -> u64 {
+        if self.scatters {
+            return self.uniform(bounds);
+        }
         let index = self.habit(bounds.site);
         let Habit { previous, drawn_at, .. } = self.habits[index];
         let echoes = self.echo.is_some_and(|it| it.repeats(drawn_at)) && bounds.contains(previous);

@@ -77,6 +77,7 @@ fn tape_of(text: &[u8]) -> Option<Vec<Choice>> {
                     low,
                     high: high.max(0),
                     site: Site(NUMBER.0 + place as u64),
+                    origin: 0,
                 });
                 first_number.get_or_insert(value);
                 numbers.push(value);
@@ -113,6 +114,7 @@ fn letter(byte: u8) -> Choice {
         low: (*kind.start()).into(),
         high: (*kind.end()).into(),
         site: LETTER,
+        origin: 0,
     }
 }
 

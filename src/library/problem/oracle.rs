@@ -3,14 +3,15 @@
 use std::cell::{Cell, RefCell};
 use std::fmt::Debug;
 use std::hash::BuildHasher;
-use std::ptr;
+use std::sync::Arc;
 
 use fastrand::Rng;
 use rustc_hash::FxBuildHasher;
 
-use super::panics::{self, Panic};
-use super::problem::{Law, Problem, Solver};
-use crate::harness::{Failure, Fault, Generator, Oracle, Purpose, Tally, Verdict};
+use super::{Law, Problem, Solver};
+use crate::harness::{Failure, Fault, Generator, Oracle, Purpose, Tally, Verdict, View};
+use crate::library::answers;
+use crate::library::panics::{self, Panic};
 
 /// How many of a broken law's calls to the solver are shown.
 const CALLS_SHOWN: usize = 6;
@@ -22,27 +23,50 @@ impl<I: Debug, O: Debug> Oracle<I> for Problem<I, O> {
         purpose: Purpose<'_>,
         tally: &mut Tally,
     ) -> Result<Option<Failure>, Fault> {
-        if self.solvers.is_empty() {
-            return Err(Fault::new("there is no solver to check"));
-        }
-        self.judge(input, purpose, tally)
+        self.judge(input, purpose, tally, &|_| ())
     }
 }
 
 impl<I: Debug, O: Debug> Problem<I, O> {
-    /// Does only what serves `purpose`.
-    fn judge(
+    /// Does only what serves `purpose`. It tells `turn` the index of each solver before it runs,
+    /// and `None` before anything else does.
+    pub(super) fn judge(
         &self,
         input: &I,
         purpose: Purpose<'_>,
         tally: &mut Tally,
+        turn: &dyn Fn(Option<usize>),
+    ) -> Result<Option<Failure>, Fault> {
+        if self.solvers.is_empty() {
+            return Err(Fault::new("there is no solver to check"));
+        }
+        let is_traced = matches!(purpose, Purpose::Repeat(_));
+        let (failure, backtrace) =
+            panics::traced(is_traced, || self.find_failure(input, purpose, tally, turn));
+        Ok(failure?.map(|failure| Failure { backtrace, ..failure }))
+    }
+
+    fn find_failure(
+        &self,
+        input: &I,
+        purpose: Purpose<'_>,
+        tally: &mut Tally,
+        turn: &dyn Fn(Option<usize>),
     ) -> Result<Option<Failure>, Fault> {
         let (focus, mut is_due) = (purpose.focus(), self.rationing(input, purpose));
         let blame = |helper: &str, panic: Panic| {
-            Fault::new(format!("the {helper} {}", panic.describe())).on(self.show_input(input))
+            let fault = Fault::new(format!("the {helper} {}", panic.describe()));
+            Fault { layout: self.layout(input), ..fault.on(self.show_input(input)) }
         };
+        let suspects = self.solvers.iter().enumerate();
         let suspects =
-            self.solvers.iter().filter(|solver| focus.is_none_or(|it| it.culprit == solver.name));
+            suspects.filter(|(_, it)| focus.is_none_or(|focus| focus.culprit == it.name));
+        let solve = |index: usize| {
+            turn(Some(index));
+            let answer = panics::catch(|| (self.solvers[index].solve)(input));
+            turn(None);
+            answer
+        };
         let focus_verdict = focus.map(|focus| focus.verdict);
 
         let mut expected = None;
@@ -55,14 +79,11 @@ impl<I: Debug, O: Debug> Problem<I, O> {
             let mut stand_in = None;
             if expected.is_none() {
                 // Where the reference cannot go, the first solver is the second opinion.
-                let first = &self.solvers[0];
-                expected = panics::catch(|| (first.solve)(input)).ok();
-                stand_in = Some(first);
+                (expected, stand_in) = (solve(0).ok(), Some(&self.solvers[0].name));
             }
-            let has_answered =
-                |it| expected.is_some() && stand_in.is_some_and(|first| ptr::eq(first, it));
-            for solver in suspects.clone().filter(|&solver| !has_answered(solver)) {
-                let failure = match (panics::catch(|| (solver.solve)(input)), &expected) {
+            let has_answered = |index| index == 0 && expected.is_some() && stand_in.is_some();
+            for (index, solver) in suspects.clone().filter(|&(index, _)| !has_answered(index)) {
+                let failure = match (solve(index), &expected) {
                     (Err(panic), _) => crash(solver, &panic),
                     (Ok(_), None) => continue,
                     (Ok(actual), Some(expected)) => {
@@ -72,7 +93,8 @@ impl<I: Debug, O: Debug> Problem<I, O> {
                         }
                         Failure {
                             actual: Some(self.show_answer(&actual)),
-                            detail: stand_in.map(|Solver { name, .. }| {
+                            rival: stand_in.cloned(),
+                            detail: stand_in.map(|name| {
                                 format!(
                                     "The reference cannot afford this input. The expected answer \
                                      is from {name}, so either may be wrong."
@@ -83,23 +105,27 @@ impl<I: Debug, O: Debug> Problem<I, O> {
                     }
                 };
                 let expected = expected.as_ref().map(|answer| self.show_answer(answer));
-                let difference =
-                    expected.as_ref().zip(failure.actual.as_ref()).and_then(hidden_difference);
-                return Ok(Some(Failure { expected, difference, ..failure }));
+                return Ok(Some(answers::explained(Failure { expected, ..failure })));
             }
         }
         if focus_verdict == Some(Verdict::WrongAnswer) {
             return Ok(None);
         }
 
-        let is_wanted = |law: &&Law<I, O>| {
+        let is_wanted = |law: &&Arc<Law<I, O>>| {
             focus.is_none_or(|focus| focus.verdict != Verdict::BrokenLaw || focus.cause == law.name)
         };
         for law in self.laws.iter().filter(is_wanted).filter(|_| is_due()) {
-            if let Some(failure) =
-                suspects.clone().find_map(|solver| self.broken(law, solver, input))
-            {
-                return Ok(Some(failure));
+            for (index, solver) in suspects.clone() {
+                let solve = |input: &I| {
+                    turn(Some(index));
+                    let answer = (solver.solve)(input);
+                    turn(None);
+                    answer
+                };
+                if let Some(failure) = self.broken(law, solver, &solve, input) {
+                    return Ok(Some(failure));
+                }
             }
         }
 
@@ -125,8 +151,14 @@ impl<I: Debug, O: Debug> Problem<I, O> {
         move || lottery.as_mut().is_none_or(|(rng, odds)| rng.u64(..*odds) == 0)
     }
 
-    fn broken(&self, law: &Law<I, O>, solver: &Solver<I, O>, input: &I) -> Option<Failure> {
-        if matches!(panics::catch(|| (law.holds)(input, &*solver.solve)), Ok(true)) {
+    fn broken(
+        &self,
+        law: &Law<I, O>,
+        solver: &Solver<I, O>,
+        solve: &dyn Fn(&I) -> O,
+        input: &I,
+    ) -> Option<Failure> {
+        if matches!(panics::catch(|| (law.holds)(input, solve)), Ok(true)) {
             return None;
         }
         // Once more, with a log: the calls say more than "false" does.
@@ -135,7 +167,7 @@ impl<I: Debug, O: Debug> Problem<I, O> {
         let logged = |input: &I| {
             law_inputs.borrow_mut().extend(self.tape_of(input));
             is_in_solver.set(true);
-            let answer = (solver.solve)(input);
+            let answer = solve(input);
             is_in_solver.set(false);
             calls.borrow_mut().push(format!("{}({input:?}) = {answer:?}", solver.name));
             answer
@@ -165,20 +197,13 @@ impl<I: Debug, O: Debug> Problem<I, O> {
         })
     }
 
-    pub(super) fn show_input(&self, input: &I) -> String {
+    pub(in crate::library) fn show_input(&self, input: &I) -> String {
         self.format.as_ref().map_or_else(|| format!("{input:?}"), |format| (format.write)(input))
     }
 
-    fn show_answer(&self, answer: &O) -> String {
+    pub(super) fn show_answer(&self, answer: &O) -> String {
         self.presentation.as_ref().map_or_else(|| format!("{answer:?}"), |it| (it.answer)(answer))
     }
-}
-
-/// The first token that differs, in answers too long to take in at a glance.
-fn hidden_difference((expected, actual): (&String, &String)) -> Option<usize> {
-    let pairs = expected.split_ascii_whitespace().zip(actual.split_ascii_whitespace());
-    let alike = pairs.take_while(|(one, other)| one == other).count();
-    (expected.len().max(actual.len()) > 72).then_some(alike)
 }
 
 fn crash<I, O>(solver: &Solver<I, O>, panic: &Panic) -> Failure {

@@ -1,15 +1,23 @@
 //! The description of a problem, from which every way of checking it follows.
 
+mod engines;
+mod oracle;
+mod subject;
+mod supervised;
+mod table;
+
 use std::fmt::{self, Debug, Display};
 use std::sync::Arc;
+
+use subject::Checked;
 
 use super::panics;
 use crate::harness::Choices;
 
 pub(super) type Generate<I> = Arc<dyn Fn(&mut Choices<'_>) -> I + Send + Sync>;
-type Function<I, O> = Box<dyn Fn(&I) -> O + Send + Sync>;
-type Relation<A, B> = Box<dyn Fn(&A, &B) -> bool + Send + Sync>;
-type Statement<I, O> = Box<dyn Fn(&I, &dyn Fn(&I) -> O) -> bool + Send + Sync>;
+type Function<I, O> = Arc<dyn Fn(&I) -> O + Send + Sync>;
+type Relation<A, B> = Arc<dyn Fn(&A, &B) -> bool + Send + Sync>;
+type Statement<I, O> = Arc<dyn Fn(&I, &dyn Fn(&I) -> O) -> bool + Send + Sync>;
 
 /// Inputs of type `I`, answers of type `O`, a slow way to get from one to the other that is
 /// obviously right, and fast ways that had better agree with it.
@@ -31,35 +39,37 @@ type Statement<I, O> = Box<dyn Fn(&I, &dyn Fn(&I) -> O) -> bool + Send + Sync>;
 #[must_use]
 pub struct Problem<I, O> {
     pub(super) name: String,
-    pub(super) generate: Generate<I>,
-    pub(super) reference: Function<I, Option<O>>,
-    pub(super) solvers: Vec<Solver<I, O>>,
-    pub(super) laws: Vec<Law<I, O>>,
-    pub(super) labels: Vec<Label<I, O>>,
-    pub(super) equal: Relation<O, O>,
-    pub(super) format: Option<TextFormat<I>>,
-    pub(super) presentation: Option<Presentation<I, O>>,
-    pub(super) fuzzing_odds: Option<fn(&I) -> u64>,
+    generate: Generate<I>,
+    reference: Function<I, Option<O>>,
+    solvers: Vec<Arc<Solver<I, O>>>,
+    laws: Vec<Arc<Law<I, O>>>,
+    labels: Vec<Arc<Label<I, O>>>,
+    equal: Relation<O, O>,
+    format: Option<Arc<TextFormat<I>>>,
+    presentation: Option<Arc<Presentation<I, O>>>,
+    fuzzing_odds: Option<fn(&I) -> u64>,
+    /// Makes a copy for a thread that may outlive this. Only the constructors know that it can.
+    detached: fn(&Self) -> Arc<dyn Checked<I>>,
 }
 
-pub(super) struct Solver<I, O> {
-    pub(super) name: String,
-    pub(super) solve: Function<I, O>,
+struct Solver<I, O> {
+    name: String,
+    solve: Function<I, O>,
 }
 
-pub(super) struct Law<I, O> {
-    pub(super) name: String,
-    pub(super) holds: Statement<I, O>,
+struct Law<I, O> {
+    name: String,
+    holds: Statement<I, O>,
 }
 
-pub(super) struct Label<I, O> {
-    pub(super) name: &'static str,
-    pub(super) applies: Relation<I, O>,
+struct Label<I, O> {
+    name: &'static str,
+    applies: Relation<I, O>,
 }
 
-pub(super) struct TextFormat<I> {
-    pub(super) write: Function<I, String>,
-    pub(super) parse: Function<[u8], Result<Vec<I>, String>>,
+struct TextFormat<I> {
+    write: Function<I, String>,
+    parse: Function<[u8], Result<Vec<I>, String>>,
 }
 
 /// What the built-in problems add to their reports.
@@ -95,14 +105,15 @@ impl<I: Debug + Send + 'static, O: Debug + PartialEq + 'static> Problem<I, O> {
         Self {
             name: name.into(),
             generate: Arc::new(generate),
-            reference: Box::new(reference),
+            reference: Arc::new(reference),
             solvers: Vec::new(),
             laws: Vec::new(),
             labels: Vec::new(),
-            equal: Box::new(O::eq),
+            equal: Arc::new(O::eq),
             format: None,
             presentation: None,
             fuzzing_odds: None,
+            detached: |problem| Arc::new(problem.copy()),
         }
     }
 }
@@ -114,7 +125,7 @@ impl<I, O> Problem<I, O> {
         name: impl Into<String>,
         solve: impl Fn(&I) -> O + Send + Sync + 'static,
     ) -> Self {
-        self.solvers.push(Solver { name: name.into(), solve: Box::new(solve) });
+        self.solvers.push(Solver { name: name.into(), solve: Arc::new(solve) }.into());
         self
     }
 
@@ -125,7 +136,7 @@ impl<I, O> Problem<I, O> {
         name: impl Into<String>,
         holds: impl Fn(&I, &dyn Fn(&I) -> O) -> bool + Send + Sync + 'static,
     ) -> Self {
-        self.laws.push(Law { name: name.into(), holds: Box::new(holds) });
+        self.laws.push(Law { name: name.into(), holds: Arc::new(holds) }.into());
         self
     }
 
@@ -135,13 +146,13 @@ impl<I, O> Problem<I, O> {
         name: &'static str,
         applies: impl Fn(&I, &O) -> bool + Send + Sync + 'static,
     ) -> Self {
-        self.labels.push(Label { name, applies: Box::new(applies) });
+        self.labels.push(Label { name, applies: Arc::new(applies) }.into());
         self
     }
 
     /// Compares answers with `equal(expected, actual)` in place of `==`.
     pub fn equal(self, equal: impl Fn(&O, &O) -> bool + Send + Sync + 'static) -> Self {
-        Self { equal: Box::new(equal), ..self }
+        Self { equal: Arc::new(equal), ..self }
     }
 
     /// Shows and saves inputs as text in place of their `Debug` form and their choices. Saved
@@ -166,7 +177,10 @@ impl<I, O> Problem<I, O> {
         write: impl Fn(&I) -> String + Send + Sync + 'static,
         parse: impl Fn(&[u8]) -> Result<Vec<I>, String> + Send + Sync + 'static,
     ) -> Self {
-        Self { format: Some(TextFormat { write: Box::new(write), parse: Box::new(parse) }), ..self }
+        Self {
+            format: Some(TextFormat { write: Arc::new(write), parse: Arc::new(parse) }.into()),
+            ..self
+        }
     }
 
     /// Under `fuzz_target!`, the reference and each law get only one in `odds(input)` such inputs.
@@ -176,7 +190,22 @@ impl<I, O> Problem<I, O> {
     }
 
     pub(crate) fn presented(self, presentation: Presentation<I, O>) -> Self {
-        Self { presentation: Some(presentation), ..self }
+        Self { presentation: Some(presentation.into()), ..self }
+    }
+
+    fn copy(&self) -> Self {
+        Self {
+            name: self.name.clone(),
+            generate: Arc::clone(&self.generate),
+            reference: Arc::clone(&self.reference),
+            solvers: self.solvers.clone(),
+            laws: self.laws.clone(),
+            labels: self.labels.clone(),
+            equal: Arc::clone(&self.equal),
+            format: self.format.clone(),
+            presentation: self.presentation.clone(),
+            ..*self
+        }
     }
 }
 

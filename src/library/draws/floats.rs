@@ -10,6 +10,28 @@ const WHOLE: i128 = 17;
 /// The first draw for a float that is not rounded.
 const EXACT: i128 = WHOLE + 17;
 
+/// The bits of one type of float.
+struct Width {
+    sign: u64,
+    infinity: u64,
+    bits_of: fn(f64) -> u64,
+    value_of: fn(u64) -> f64,
+}
+
+const DOUBLE: Width = Width {
+    sign: 1 << 63,
+    infinity: f64::INFINITY.to_bits(),
+    bits_of: f64::to_bits,
+    value_of: f64::from_bits,
+};
+
+const SINGLE: Width = Width {
+    sign: 1 << 31,
+    infinity: f32::INFINITY.to_bits() as u64,
+    bits_of: |value| (value as f32).to_bits().into(),
+    value_of: |bits| f32::from_bits(bits as u32).into(),
+};
+
 impl Choices<'_> {
     /// A finite number in `range`. It shrinks towards few decimals, and towards zero.
     ///
@@ -34,7 +56,44 @@ impl Choices<'_> {
         let value =
             if form == EXACT { value } else { round(value, (form - WHOLE) as i32, low, high) };
         self.restate(&[EXACT, ordinal_of(value)]);
+        self.show(|| format!("{value:?}"));
         value
+    }
+
+    /// Any `f64`: NaNs, infinities, subnormals and `-0.0` too. It shrinks as a
+    /// [`float`](Self::float) does.
+    #[track_caller]
+    pub fn any_f64(&mut self) -> f64 {
+        self.shown(|choices| f64::from_bits(choices.any_bits(&DOUBLE)))
+    }
+
+    /// As [`any_f64`](Self::any_f64), for `f32`.
+    #[track_caller]
+    pub fn any_f32(&mut self) -> f32 {
+        self.shown(|choices| f32::from_bits(choices.any_bits(&SINGLE) as u32))
+    }
+
+    /// In the order of their bits, infinity and the NaNs lie just beyond the finite numbers.
+    fn any_bits(&mut self, &Width { sign, infinity, bits_of, value_of }: &Width) -> u64 {
+        let largest = value_of(infinity - 1);
+        self.aim(|choices| {
+            let fraction = sign - infinity;
+            let magnitude = match choices.weighted(&[10, 1, 1, 1, 1, 2]) {
+                0 => bits_of(choices.float(0.0..=largest)),
+                1 => 0,
+                2 => choices.int(1..fraction),
+                3 => infinity,
+                4 => infinity | (fraction / 2),
+                _ => choices.int(..sign),
+            };
+            vec![EXACT, magnitude.into(), choices.bool().into()]
+        });
+        let form = self.draw(WHOLE, EXACT, Swarm::often_highest);
+        let bits = self.int(..sign) | if self.bool() { sign } else { 0 };
+        match value_of(bits) {
+            value if form == EXACT || !value.is_finite() => bits,
+            value => bits_of(round(value, (form - WHOLE) as i32, -largest, largest)),
+        }
     }
 
     /// The older form, which a fuzzer's bytes and files from the first release are in: how many

@@ -1,0 +1,91 @@
+//! Reads saved counterexamples, and notices those that an edit to the generator has disarmed.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::{has_extension, inputs_in, parse, parse_choices, read_input};
+use crate::harness::search::Slot;
+use crate::harness::{Choice, Choices, Record, Subject, Unit, debug_text};
+
+pub(in crate::harness) struct Saved<C> {
+    pub path: PathBuf,
+    /// Its cases, or why they cannot be replayed.
+    pub slots: Result<Vec<Slot<C>>, String>,
+    /// How it no longer stands for the input that it was saved for.
+    pub change: Option<String>,
+}
+
+/// Every saved file, in the order of their names.
+pub(in crate::harness) fn load<C>(subject: &Subject<'_, C>, folder: &Path) -> Vec<Saved<C>> {
+    let saved = |path: PathBuf| match load_file(subject, &path) {
+        Ok((slots, change)) => Saved { path, slots: Ok(slots), change },
+        Err(why) => Saved { path, slots: Err(why), change: None },
+    };
+    match inputs_in(folder) {
+        Ok(paths) => paths.into_iter().map(saved).collect(),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+        Err(why) => vec![Saved { path: folder.into(), slots: Err(why.to_string()), change: None }],
+    }
+}
+
+fn load_file<C>(
+    subject: &Subject<'_, C>,
+    path: &Path,
+) -> Result<(Vec<Slot<C>>, Option<String>), String> {
+    let bytes = read_input(path).map_err(|error| error.to_string())?;
+    if has_extension(path, "in") {
+        return Ok((parse(subject, &bytes)?, None));
+    }
+    if subject.view.unit() == Some(Unit::Byte) {
+        return Err("it holds the choices of a Rust generator".to_owned());
+    }
+    let tape = parse_choices(&bytes)?;
+    let (case, record) = match follow(subject, &tape) {
+        Some(Some(made)) => made,
+        Some(None) => return Ok((Vec::new(), None)),
+        None => return Ok((Vec::new(), Some("no longer takes these choices".to_owned()))),
+    };
+
+    let saved = String::from_utf8_lossy(&bytes);
+    let saved = comparable(saved.lines().skip(2).filter_map(|line| line.strip_prefix('#')));
+    let text_of = |case: &C| comparable(String::from_utf8_lossy(&subject.view.text(case)).lines());
+    let text = text_of(&case);
+    let is_same = text == saved || (subject.generator.runs_the_check() && goes_on(&saved, &text));
+    // The comment is a `Debug` form, and says nothing if that varies from run to run.
+    let is_checkable = || {
+        let is_steady =
+            || follow(subject, &tape).flatten().is_some_and(|it| text_of(&it.0) == text);
+        !saved.is_empty() && subject.format.is_none() && is_steady()
+    };
+    let change = (!is_same && is_checkable()).then(|| {
+        let start: String = text.replace('\n', " ").chars().take(200).collect();
+        format!("these choices now make another input: {start}")
+    });
+    Ok((vec![Slot::Made(case, Some(record))], change))
+}
+
+/// What the generator makes of `tape`, if it takes every value as it stands. Once its bug is fixed,
+/// a property goes on past the end of the tape, where it may also reject the case.
+fn follow<C>(subject: &Subject<'_, C>, tape: &[Choice]) -> Option<Option<(C, Record)>> {
+    let mut choices = Choices::replay(tape);
+    let case = choices.run(|choices| subject.generator.generate(choices)).ok();
+    let drawn = choices.record().choices.iter().map(|choice| choice.value);
+    let is_followed = match subject.generator.runs_the_check() {
+        true => drawn.take(tape.len()).eq(tape.iter().map(|choice| choice.value)),
+        false => case.is_some() && choices.followed_tape(tape.len()),
+    };
+    is_followed.then(|| case.map(|case| (case, choices.into_record())))
+}
+
+/// Whether `text` is `saved` with more values, even in the last list or step.
+fn goes_on(saved: &str, text: &str) -> bool {
+    let start = saved.trim_end_matches([')', ']']);
+    let is_between_values =
+        |rest: &str| start.ends_with(['(', '[']) || rest.starts_with([',', ')', ']', '\n']);
+    text.strip_prefix(start).is_some_and(is_between_values)
+}
+
+fn comparable<'a>(lines: impl Iterator<Item = &'a str>) -> String {
+    let lines = lines.map(str::trim).filter(|line| !line.is_empty());
+    lines.map(debug_text::canonical).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,74 @@
+//! Counterexamples on disk. Files are only ever added.
+//!
+//! A subject with a text format saves `NAME.in`, with the right answer in `NAME.ans`. Any other
+//! saves `NAME.choices`: a header, a line of integers, then the input as comments. Where a text
+//! cannot be turned back into choices, those are kept beside it as `NAME.seed`, for a fuzzer.
+
+mod load;
+mod save;
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+pub(super) use load::{Saved, load};
+pub(super) use save::save;
+
+use super::search::Slot;
+use super::{Choice, Subject};
+
+const CHOICES_HEADER: &str = "crosscheck choices 1";
+/// The largest input that is read from a file or a generator.
+pub(crate) const MOST_INPUT_BYTES: usize = 32 << 20;
+
+/// The whole of a file, which is refused if it has more than [`MOST_INPUT_BYTES`].
+pub(crate) fn read_input(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MOST_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > MOST_INPUT_BYTES {
+        return Err(io::Error::other(format!("larger than {} MiB", MOST_INPUT_BYTES >> 20)));
+    }
+    Ok(bytes)
+}
+
+fn inputs_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
+    let mut paths = entries.collect::<io::Result<Vec<_>>>()?;
+    paths.retain(|path| {
+        path.is_file() && (has_extension(path, "in") || has_extension(path, "choices"))
+    });
+    paths.sort();
+    Ok(paths)
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found == extension)
+}
+
+/// The cases of a text in the subject's format.
+pub(super) fn parse<C>(subject: &Subject<'_, C>, text: &[u8]) -> Result<Vec<Slot<C>>, String> {
+    let cases = subject.format.ok_or("the problem has no text format")?.parse(text)?;
+    Ok(cases.into_iter().map(|case| Slot::Made(case, None)).collect())
+}
+
+pub(super) fn parse_choices(bytes: &[u8]) -> Result<Vec<Choice>, String> {
+    let text = String::from_utf8_lossy(bytes);
+    let mut lines = text.trim_start_matches('\u{feff}').lines();
+    if lines.next().map(str::trim) != Some(CHOICES_HEADER) {
+        return Err(format!("line 1: expected `{CHOICES_HEADER}`"));
+    }
+    let values = lines.next().ok_or("line 2: expected the choices")?.split_whitespace();
+    let parse = |(word, number): (&str, usize)| {
+        word.parse()
+            .map(Choice::literal)
+            .map_err(|_| format!("line 2: word {number} is no integer"))
+    };
+    values.zip(1..).map(parse).collect()
+}
+
+fn write_choices(tape: &[Choice], input: &[u8]) -> Vec<u8> {
+    let values: Vec<_> = tape.iter().map(|choice| choice.value.to_string()).collect();
+    let comments: String =
+        String::from_utf8_lossy(input).lines().map(|line| format!("# {line}\n")).collect();
+    format!("{CHOICES_HEADER}\n{}\n{comments}", values.join(" ")).into_bytes()
+}

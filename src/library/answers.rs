@@ -1,0 +1,29 @@
+//! Helps a reader to see how two answers differ.
+
+use crate::harness::{Failure, debug_text};
+
+/// Shorter answers are taken in at a glance.
+const GLANCE: usize = 72;
+
+const NAN_HINT: &str = "The answers print alike, but NaN is not equal to itself. To accept that, \
+    compare them with `equal` or `compare_by`.";
+
+/// Marks where long answers differ, and says why those that look the same may not be.
+pub(super) fn explained(mut failure: Failure) -> Failure {
+    let (Some(expected), Some(actual)) = (&failure.expected, &failure.actual) else {
+        return failure;
+    };
+    // In a hash map's order, the first difference is most likely none.
+    let is_in_order = |text: &String| debug_text::canonical(text) == *text;
+    if expected == actual && actual.contains("NaN") {
+        let lines = failure.detail.into_iter().chain([NAN_HINT.to_owned()]);
+        failure.detail = Some(lines.collect::<Vec<_>>().join("\n"));
+    } else if expected.len().max(actual.len()) > GLANCE
+        && is_in_order(expected)
+        && is_in_order(actual)
+    {
+        let pairs = expected.split_ascii_whitespace().zip(actual.split_ascii_whitespace());
+        failure.difference = Some(pairs.take_while(|(one, other)| one == other).count());
+    }
+    failure
+}

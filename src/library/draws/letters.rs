@@ -1,0 +1,77 @@
+//! Characters and strings.
+
+use std::ops::{Range, RangeBounds, RangeFrom, RangeFull, RangeInclusive, RangeToInclusive};
+
+use crate::harness::Choices;
+use crate::harness::source::{Swarm, letter_at, value_of};
+
+/// The characters that [`Choices::char`] and [`Choices::string`] choose from.
+///
+/// | Write | For | It shrinks towards |
+/// | --- | --- | --- |
+/// | `..` | All of Unicode | `a` |
+/// | `..='\x7f'`, `' '..='~'` | ASCII, and its printable part | `a` |
+/// | `'0'..='9'` | Any other range | `a` if that is in it, or else its start |
+/// | `"ACGT"` | Just these | The first |
+pub trait Alphabet: sealed::Draw {}
+
+mod sealed {
+    pub trait Draw {
+        fn draw(&self, choices: &mut super::Choices<'_>) -> char;
+    }
+}
+
+macro_rules! ranges {
+    ($($name:ty),*) => {$(
+        impl Alphabet for $name {}
+        impl sealed::Draw for $name {
+            fn draw(&self, choices: &mut Choices<'_>) -> char {
+                choices.letter_in(self)
+            }
+        }
+    )*};
+}
+ranges!(RangeFull, Range<char>, RangeFrom<char>, RangeInclusive<char>, RangeToInclusive<char>);
+
+impl Alphabet for &str {}
+impl sealed::Draw for &str {
+    fn draw(&self, choices: &mut Choices<'_>) -> char {
+        assert!(!self.is_empty(), "cannot choose from an empty alphabet");
+        let index = choices.int(0..self.chars().count());
+        self.chars().nth(index).expect("it is within the bounds")
+    }
+}
+
+impl Choices<'_> {
+    /// A character from `alphabet`.
+    ///
+    /// Random runs favour letters, the punctuation of common formats, and characters with an odd
+    /// length, case or width.
+    ///
+    /// # Panics
+    ///
+    /// If `alphabet` is empty.
+    #[track_caller]
+    pub fn char(&mut self, alphabet: impl Alphabet) -> char {
+        self.shown(|choices| alphabet.draw(choices))
+    }
+
+    /// A string whose number of characters is in `lengths`. See [`char`](Self::char) and
+    /// [`vec`](Self::vec).
+    ///
+    /// # Panics
+    ///
+    /// If `lengths` or `alphabet` is empty.
+    #[track_caller]
+    pub fn string(&mut self, lengths: impl RangeBounds<usize>, alphabet: impl Alphabet) -> String {
+        self.shown(|choices| choices.vec(lengths, |it| alphabet.draw(it)).into_iter().collect())
+    }
+
+    fn letter_in(&mut self, range: &impl RangeBounds<char>) -> char {
+        let number = |&letter: &char| value_of(letter) as u32;
+        let bounds = (range.start_bound().map(number), range.end_bound().map(number));
+        let (low, high) = super::integers::inclusive(&bounds);
+        let origin = if range.contains(&'a') { b'a' } else { 0 };
+        letter_at(self.draw_around(origin, low, high.min(value_of(char::MAX)), Swarm::letter))
+    }
+}

@@ -1,0 +1,213 @@
+//! The draws that a generator can make.
+
+mod collections;
+mod floats;
+mod foreign;
+mod integers;
+mod letters;
+
+use std::borrow::Cow;
+use std::fmt::Debug;
+use std::ops::{Bound, RangeBounds};
+use std::panic::Location;
+
+pub use integers::Integer;
+pub use letters::Alphabet;
+
+use crate::harness::source::journal::{Place, Remark};
+use crate::harness::source::{Swarm, stop};
+use crate::harness::{Choices, NoCase};
+
+/// How many items a list may have beyond its minimum, if its range has no end.
+const OPEN_ENDED_ITEMS: i128 = 100;
+
+fn place_of(location: &'static Location<'static>) -> Place {
+    (Cow::Borrowed(location.file()), location.line())
+}
+
+/// The fewest and the most items.
+pub(super) fn length_bounds(lengths: &impl RangeBounds<usize>) -> (i128, i128) {
+    let (low, high) = integers::inclusive(lengths);
+    (low, if lengths.end_bound() == Bound::Unbounded { low + OPEN_ENDED_ITEMS } else { high })
+}
+
+impl Choices<'_> {
+    /// An integer in `range`. It shrinks towards zero, in the order 0, 1, -1, 2, -2.
+    ///
+    /// Random runs favour small values, the bounds, the middle, powers of two and repeats.
+    ///
+    /// # Panics
+    ///
+    /// If `range` is empty.
+    #[track_caller]
+    #[inline]
+    pub fn int<T: Integer>(&mut self, range: impl RangeBounds<T>) -> T {
+        let value = T::draw(self, range);
+        self.show(move || format!("{value:?}"));
+        value
+    }
+
+    /// A truth value. It shrinks to `false`.
+    #[track_caller]
+    pub fn bool(&mut self) -> bool {
+        let value = self.draw(0, 1, Swarm::value) == 1;
+        self.show(|| value.to_string());
+        value
+    }
+
+    /// One of `options`. It shrinks towards the first.
+    ///
+    /// They need not be `Debug`, so a property's report has the index. For the option itself, call
+    /// this inside [`shown`](Self::shown).
+    ///
+    /// # Panics
+    ///
+    /// If there are none.
+    #[track_caller]
+    pub fn pick<T: Clone>(&mut self, options: &[T]) -> T {
+        let index = self.draw(0, options.len() as i128 - 1, Swarm::value) as usize;
+        self.show(|| format!("options[{index}]"));
+        options[index].clone()
+    }
+
+    /// An index into `weights`, with those odds. It shrinks towards the first.
+    ///
+    /// ```
+    /// # fn token(choices: &mut crosscheck::Choices) -> String {
+    /// match choices.weighted(&[8, 3, 1]) {
+    ///     0 => choices.string(1..=9, 'a'..='z'),
+    ///     1 => choices.int(0..1000).to_string(),
+    ///     _ => ";".to_owned(),
+    /// }
+    /// # }
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If no weight is above zero.
+    #[track_caller]
+    pub fn weighted(&mut self, weights: &[u32]) -> usize {
+        let mut possible = (0..weights.len()).filter(|&index| weights[index] > 0);
+        let odds = possible.clone().map(|index| weights[index].into());
+        let last = possible.clone().count() as i128 - 1;
+        assert!(last >= 0, "cannot choose with the weights {weights:?}");
+        let drawn = self.draw(0, last, |swarm, _| swarm.weighted(odds));
+        let index = possible.nth(drawn as usize).expect("it is within the bounds");
+        self.show(|| format!("alternative {index}"));
+        index
+    }
+
+    /// `None`, or what `some` draws. It shrinks to `None`.
+    #[track_caller]
+    pub fn option<T: Debug>(&mut self, some: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        self.shown(|choices| choices.bool().then(|| some(choices)))
+    }
+
+    /// What `generate` makes. The report on a [`Property`](crate::Property) shows it in its `Debug`
+    /// form, in place of the draws behind it.
+    #[track_caller]
+    pub fn shown<T: Debug>(&mut self, generate: impl FnOnce(&mut Self) -> T) -> T {
+        let value = self.labelled(|choices| choices.quietly(generate));
+        self.show(|| format!("{value:?}"));
+        value
+    }
+
+    /// A list whose length is in `lengths`. It shrinks by losing, simplifying and sorting items.
+    ///
+    /// Each item adds one to the input's size. A range with no end allows 100 items more than its
+    /// start.
+    ///
+    /// # Panics
+    ///
+    /// If `lengths` is empty.
+    #[track_caller]
+    pub fn vec<T>(
+        &mut self,
+        lengths: impl RangeBounds<usize>,
+        mut item: impl FnMut(&mut Self) -> T,
+    ) -> Vec<T> {
+        self.counted_vec(lengths, |choices, _| item(choices))
+    }
+
+    /// As [`vec`](Self::vec), and tells each item how many come after it.
+    #[track_caller]
+    pub(crate) fn counted_vec<T>(
+        &mut self,
+        lengths: impl RangeBounds<usize>,
+        mut item: impl FnMut(&mut Self, usize) -> T,
+    ) -> Vec<T> {
+        let ((low, high), caller) = (length_bounds(&lengths), Location::caller());
+        if !self.shows_draws() {
+            return self.list(low, high, item);
+        }
+        self.remark(|| Remark::List(place_of(caller)));
+        let items = self.list(low, high, |choices, later| {
+            choices.grouped(caller, |choices| item(choices, later))
+        });
+        self.remark(|| Remark::End);
+        items
+    }
+
+    /// One node of a recursive structure. It shrinks by being replaced with a node inside it.
+    ///
+    /// Each node adds one to the input's size. The simplest choices must make a leaf: when the
+    /// structure is deep enough, they are made for you.
+    ///
+    /// ```
+    /// # use crosscheck::Choices;
+    /// enum Tree {
+    ///     Leaf(u8),
+    ///     Fork(Box<Tree>, Box<Tree>),
+    /// }
+    ///
+    /// fn tree(choices: &mut Choices) -> Tree {
+    ///     choices.node(|choices| match choices.bool() {
+    ///         false => Tree::Leaf(choices.int(..)),
+    ///         true => Tree::Fork(tree(choices).into(), tree(choices).into()),
+    ///     })
+    /// }
+    /// ```
+    #[track_caller]
+    pub fn node<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
+        let caller = Location::caller();
+        self.recurse(|choices| choices.grouped(caller, build))
+    }
+
+    /// Gives up on this input, which then counts neither for nor against the code under test.
+    ///
+    /// Building valid inputs is better than rejecting invalid ones. A run in which the generator
+    /// rejects everything fails. This unwinds as a panic does, so do not hold a lock over it.
+    pub fn reject(&mut self) -> ! {
+        stop(NoCase::Rejected)
+    }
+
+    /// A number in `0..count` with no bias, for the plans of [`aim`](Self::aim).
+    #[track_caller]
+    pub(crate) fn uniform(&mut self, count: usize) -> usize {
+        self.draw(0, count as i128 - 1, Swarm::uniform) as usize
+    }
+
+    #[track_caller]
+    #[inline]
+    fn show(&self, text: impl FnOnce() -> String) {
+        let caller = Location::caller();
+        if self.shows_draws() {
+            self.remark(move || Remark::Value(place_of(caller), text()));
+        }
+    }
+
+    #[inline]
+    fn grouped<T>(
+        &mut self,
+        caller: &'static Location<'_>,
+        build: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        if !self.shows_draws() {
+            return build(self);
+        }
+        self.remark(|| Remark::Group(place_of(caller)));
+        let built = build(self);
+        self.remark(|| Remark::End);
+        built
+    }
+}

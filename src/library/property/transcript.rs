@@ -1,0 +1,130 @@
+//! What a property drew and said, line by line.
+
+use std::cmp::Ordering;
+
+use crate::harness::debug_text;
+use crate::harness::source::journal::{Place, Remark};
+use crate::library::COLUMNS;
+
+/// How many of a step's first answers, and of the last notes, are shown.
+const MOST_ANSWERS: usize = 4;
+const MOST_NOTES: usize = 1_000;
+
+pub(super) struct Transcript<'a> {
+    lines: Vec<Line<'a>>,
+    /// The index of the step that was being taken.
+    open_step: Option<usize>,
+}
+
+enum Line<'a> {
+    Value(&'a Place, String),
+    Note(&'a str),
+    Step { name: &'a str, arguments: Vec<String>, answers: Vec<&'a str> },
+}
+
+/// A list or group whose end has not come yet.
+struct Open<'a> {
+    place: &'a Place,
+    is_list: bool,
+    parts: Vec<String>,
+}
+
+impl<'a> Transcript<'a> {
+    pub fn of(remarks: &'a [Remark]) -> Self {
+        let mut transcript = Self { lines: Vec::new(), open_step: None };
+        let (mut open, mut expected) = (Vec::new(), "");
+        let mut notes_left = remarks.iter().filter(|it| matches!(it, Remark::Note(_))).count();
+        for remark in remarks {
+            match remark {
+                Remark::Value(place, text) => transcript.add(&mut open, place, text.clone()),
+                Remark::List(place) | Remark::Group(place) => {
+                    let is_list = matches!(remark, Remark::List(_));
+                    open.push(Open { place, is_list, parts: Vec::new() });
+                }
+                Remark::End => transcript.close(&mut open),
+                Remark::Note(note) => {
+                    notes_left -= 1;
+                    match notes_left.cmp(&MOST_NOTES) {
+                        Ordering::Less => transcript.lines.push(Line::Note(note)),
+                        Ordering::Equal => transcript.lines.push(Line::Note("(and earlier notes)")),
+                        Ordering::Greater => {}
+                    }
+                }
+                Remark::Step(name) => {
+                    transcript.open_step = Some(transcript.lines.len());
+                    transcript.lines.push(Line::Step { name, arguments: vec![], answers: vec![] });
+                }
+                Remark::Done => transcript.open_step = None,
+                Remark::Expected(answer) => expected = answer,
+                Remark::Agreed => {
+                    if let Some(Line::Step { answers, .. }) = transcript.step()
+                        && answers.len() < MOST_ANSWERS
+                    {
+                        answers.push(expected);
+                    }
+                }
+                Remark::Broken(_) | Remark::Reference | Remark::Actual(_) => {}
+            }
+        }
+        while !open.is_empty() {
+            transcript.close(&mut open);
+        }
+        transcript
+    }
+
+    fn step(&mut self) -> Option<&mut Line<'a>> {
+        self.lines.get_mut(self.open_step?)
+    }
+
+    fn add(&mut self, open: &mut [Open<'a>], place: &'a Place, text: String) {
+        match (open.last_mut(), self.step()) {
+            (Some(Open { parts, .. }), _) => parts.push(text),
+            (None, Some(Line::Step { arguments, .. })) => arguments.push(text),
+            (None, _) => self.lines.push(Line::Value(place, text)),
+        }
+    }
+
+    fn close(&mut self, open: &mut Vec<Open<'a>>) {
+        let Some(Open { place, is_list, parts }) = open.pop() else { return };
+        let text = match (is_list, parts.join(", ")) {
+            (true, items) => format!("[{items}]"),
+            (false, only) if parts.len() == 1 => only,
+            (false, several) => format!("({several})"),
+        };
+        self.add(open, place, text);
+    }
+
+    /// What was drawn, without anything that an edit or a fix elsewhere would change.
+    pub fn values(&self) -> String {
+        let values = self.lines.iter().filter_map(|line| match line {
+            Line::Value(_, text) => Some(text.clone()),
+            Line::Note(_) => None,
+            Line::Step { name, arguments, .. } => Some(format!("{name}({})", arguments.join(", "))),
+        });
+        values.collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn layout(&self) -> String {
+        let mut steps = 0;
+        let rows = self.lines.iter().enumerate().map(|(index, line)| match line {
+            Line::Value((file, line), text) => {
+                let file = file.rsplit(['/', '\\']).next().unwrap_or_default();
+                (format!("{file}:{line}"), text.clone())
+            }
+            Line::Note(note) => ("note".to_owned(), (*note).to_owned()),
+            Line::Step { name, arguments, answers } => {
+                steps += 1;
+                let answers: String = answers.iter().map(|it| format!(" -> {it}")).collect();
+                let mark = if self.open_step == Some(index) { "  <- this step fails" } else { "" };
+                (format!("{steps}."), format!("{name}({}){answers}{mark}", arguments.join(", ")))
+            }
+        });
+        let rows: Vec<_> = rows.collect();
+        let width = rows.iter().map(|(label, _)| label.chars().count()).max().unwrap_or(0);
+        let row = |(label, text): &(String, String)| {
+            let text = debug_text::laid_out(text, COLUMNS - width.min(COLUMNS / 2));
+            format!("{label:>width$}  {}\n", text.replace('\n', &format!("\n{:width$}  ", "")))
+        };
+        rows.iter().map(row).collect()
+    }
+}

@@ -1,0 +1,243 @@
+//! Cases in a child process.
+//!
+//! The child is this program run again, with just this test. When it comes to the same check, it
+//! serves requests from its standard input. Its replies are marked lines among all that it prints.
+
+use std::cell::RefCell;
+use std::io::{self, BufRead, BufReader, PipeReader, Read, Write};
+use std::process::{self, Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use super::wire::{Wire, decode, encode};
+use super::{SLACK, case_time};
+use crate::harness::{Failure, Fault, Settings, Verdict};
+use crate::library::testing::current_test;
+
+/// Tells a child the parent's [`HISTORY`]. It serves the check that comes after those.
+const EARLIER: &str = "CROSSCHECK_CHILD";
+const CALM: char = '.';
+const HAD_MISHAP: char = '!';
+const MARK: &str = "\u{1}crosscheck ";
+const START_TIME: Duration = Duration::from_secs(60);
+/// The least time that a candidate gets while a failure is shrunk.
+const LEAST_TIME: Duration = Duration::from_millis(200);
+const MOST_LINE_BYTES: u64 = 1 << 28;
+/// How much of what the child printed last goes into a report.
+const LINES_KEPT: usize = 12;
+
+thread_local! {
+    /// A sign for each isolated check that this test has come to.
+    static HISTORY: RefCell<Vec<char>> = const { RefCell::new(Vec::new()) };
+}
+
+/// In a child that is not yet at its own check, passes the next one, and returns its sign.
+fn pass_earlier_check() -> Option<char> {
+    let sign = env::var(EARLIER).ok()?.chars().nth(HISTORY.with_borrow(Vec::len))?;
+    HISTORY.with_borrow_mut(|history| history.push(sign));
+    Some(sign)
+}
+
+/// In a child, an earlier isolated test has passed already.
+pub(in crate::library) fn skips_test() -> bool {
+    pass_earlier_check().is_some()
+}
+
+/// Tells the parent how a case is getting on.
+pub(in crate::library) fn tell(news: &impl Wire) {
+    reply('.', news);
+}
+
+fn reply(kind: char, message: &impl Wire) {
+    if io::stdout().write_all(format!("\n{MARK}{kind}{}\n", encode(message)).as_bytes()).is_err() {
+        process::exit(1);
+    }
+}
+
+fn serve<Q: Wire, R: Wire>(mut answer: impl FnMut(Q) -> R) -> ! {
+    let (sender, requests) = mpsc::channel();
+    // This thread also ends a child that hangs after its parent has gone.
+    thread::spawn(move || {
+        io::stdin().lines().map_while(Result::ok).for_each(|line| _ = sender.send(line));
+        process::exit(0);
+    });
+    reply('=', &true);
+    for request in requests {
+        reply('=', &answer(decode(&request).expect("the parent is the same program")));
+    }
+    process::exit(0)
+}
+
+/// How a case ended, if not by returning.
+pub(in crate::library) enum Mishap {
+    Hung(Duration),
+    /// It had only part of its time, so nothing is known about it.
+    CutShort(Duration),
+    /// The exit status, and the last words.
+    Died(String, String),
+}
+
+impl Mishap {
+    pub fn blamed_on(&self, culprit: &str) -> Failure {
+        match self {
+            Self::Hung(limit) | Self::CutShort(limit) => super::hang(culprit, *limit),
+            Self::Died(status, words) => Failure {
+                // An overflow of the stack ends in an abort too.
+                cause: format!("{status} {}", words.contains("overflowed its stack")),
+                detail: Some(format!("It {}", self.describe())),
+                ..Failure::new(Verdict::RunTimeError, culprit)
+            },
+        }
+    }
+
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Hung(limit) | Self::CutShort(limit) => super::still_running(*limit),
+            Self::Died(status, words) => format!("ended the process ({status})\n{words}"),
+        }
+    }
+}
+
+/// The parent's side.
+pub(in crate::library) struct Isolation<'a> {
+    settings: &'a Settings,
+    check: usize,
+    server: Option<Server>,
+    slowest: Duration,
+}
+
+impl<'a> Isolation<'a> {
+    /// `None` if the cases are to run in this process. In the child that is meant for this check,
+    /// it serves with `answer` and never returns.
+    pub fn new<Q: Wire, R: Wire>(
+        settings: &'a Settings,
+        answer: impl FnMut(Q) -> R,
+    ) -> Option<Self> {
+        if !settings.is_isolated {
+            return None;
+        }
+        let check = HISTORY.with_borrow(Vec::len);
+        match pass_earlier_check() {
+            // Children of children would double the time with every check of a test.
+            Some(CALM) => return None,
+            Some(_) => {}
+            None if env::var_os(EARLIER).is_some() => serve(answer),
+            None => HISTORY.with_borrow_mut(|history| history.push(CALM)),
+        }
+        Some(Self { settings, check, server: None, slowest: Duration::ZERO })
+    }
+
+    /// Has the child answer `request`. While a failure is shrunk, every candidate that hangs would
+    /// take the whole time limit, so one that `is_hurried` gets only what passing cases need.
+    pub fn call<N: Wire, R: Wire>(
+        &mut self,
+        request: &impl Wire,
+        is_hurried: bool,
+        on_news: impl FnMut(N),
+    ) -> Result<Result<R, Mishap>, Fault> {
+        let mut server = self.server.take().map_or_else(|| self.start(), Ok)?;
+        let full = case_time(self.settings, self.slowest);
+        let limit = if is_hurried { full.min(LEAST_TIME.max(SLACK * self.slowest)) } else { full };
+        let (request, started) = (encode(request) + "\n", Instant::now());
+        // If the child has died, its output tells how.
+        let _ = server.child.stdin.as_ref().map(|mut it| it.write_all(request.as_bytes()));
+        Ok(match server.wait(limit, on_news) {
+            Ok(answer) => {
+                (self.server, self.slowest) = (Some(server), self.slowest.max(started.elapsed()));
+                Ok(answer)
+            }
+            Err(mishap) => {
+                HISTORY.with_borrow_mut(|history| history[self.check] = HAD_MISHAP);
+                let is_cut_short = matches!(mishap, Mishap::Hung(_)) && limit < full;
+                Err(if is_cut_short { Mishap::CutShort(limit) } else { mishap })
+            }
+        })
+    }
+
+    fn start(&self) -> Result<Server, Fault> {
+        let mut server = Server::spawn(self.check)
+            .map_err(|error| Fault::new(format!("cannot start a child process: {error}")))?;
+        match server.wait::<bool, bool>(START_TIME, drop) {
+            Ok(_) => Ok(server),
+            Err(mishap) => Err(Fault::new(format!(
+                "the child process never came to this check, which must run on the test's own \
+                 thread or the main one. It {}",
+                mishap.describe()
+            ))),
+        }
+    }
+}
+
+struct Server {
+    child: Child,
+    lines: Receiver<String>,
+}
+
+impl Server {
+    fn spawn(check: usize) -> io::Result<Self> {
+        let mut command = Command::new(env::current_exe()?);
+        match current_test() {
+            Some(test) => command.args([&test, "--exact", "--include-ignored", "--nocapture"]),
+            None if thread::current().name().is_some() => command.args(env::args_os().skip(1)),
+            None => {
+                return Err(io::Error::other("this is neither a test's thread nor the main one"));
+            }
+        };
+        let (output, writer) = io::pipe()?;
+        let earlier = HISTORY.with_borrow(|history| String::from_iter(&history[..check]));
+        command.env(EARLIER, earlier).stdin(Stdio::piped());
+        let child = command.stdout(writer.try_clone()?).stderr(writer).spawn()?;
+        let (sender, lines) = mpsc::sync_channel(1024);
+        thread::spawn(move || lines_of(output).try_for_each(|line| sender.send(line)));
+        Ok(Self { child, lines })
+    }
+
+    fn wait<N: Wire, R: Wire>(
+        &mut self,
+        limit: Duration,
+        mut on_news: impl FnMut(N),
+    ) -> Result<R, Mishap> {
+        let (started, mut words) = (Instant::now(), Vec::new());
+        loop {
+            let left = limit.checked_sub(started.elapsed()).ok_or(Mishap::Hung(limit))?;
+            let line = match self.lines.recv_timeout(left) {
+                Ok(line) => line,
+                Err(RecvTimeoutError::Timeout) => return Err(Mishap::Hung(limit)),
+                Err(RecvTimeoutError::Disconnected) => break,
+            };
+            match line.strip_prefix(MARK).and_then(|reply| reply.split_at_checked(1)) {
+                Some(("=", answer)) => match decode(answer) {
+                    Some(answer) => return Ok(answer),
+                    None => words.push("Another thread printed into the child's reply.".to_owned()),
+                },
+                Some((".", news)) => decode(news).into_iter().for_each(&mut on_news),
+                _ if line.is_empty() => {}
+                _ => words.push(line.chars().take(300).collect::<String>()),
+            }
+            words.drain(..words.len().saturating_sub(LINES_KEPT));
+        }
+        let status = self.child.wait().map_or_else(|it| it.to_string(), |it| it.to_string());
+        Err(Mishap::Died(status, words.join("\n")))
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = (self.child.kill(), self.child.wait());
+    }
+}
+
+fn lines_of(output: PipeReader) -> impl Iterator<Item = String> {
+    let mut output = BufReader::new(output);
+    std::iter::from_fn(move || {
+        let mut line = Vec::new();
+        output
+            .by_ref()
+            .take(MOST_LINE_BYTES)
+            .read_until(b'\n', &mut line)
+            .ok()
+            .filter(|&it| it > 0)?;
+        Some(String::from_utf8_lossy(&line).trim_end().to_owned())
+    })
+}

@@ -1,0 +1,30 @@
+//! Code under test that hangs or aborts: a [`watch`] over this process, or [`isolation`] in another.
+
+pub(super) mod isolation;
+pub(super) mod watch;
+pub(super) mod wire;
+
+use std::time::Duration;
+
+use crate::harness::{Failure, Settings, Verdict};
+
+const USUAL_CASE_TIME: Duration = Duration::from_secs(30);
+/// How many times as long as the slowest so far a case may always take, unless a limit is set.
+const SLACK: u32 = 10;
+
+fn case_time(settings: &Settings, slowest: Duration) -> Duration {
+    settings.case_time.unwrap_or(USUAL_CASE_TIME.max(SLACK * slowest))
+}
+
+pub(super) fn still_running(limit: Duration) -> String {
+    format!("was still running after {limit:?}")
+}
+
+pub(super) fn hang(culprit: &str, limit: Duration) -> Failure {
+    let detail = Some(format!("It {}.", still_running(limit)));
+    Failure { detail, ..Failure::new(Verdict::TimeLimitExceeded, culprit) }
+}
+
+/// For a hang that no child process contained.
+pub(super) const HOW_TO_SHRINK: &str = "a thread that hangs cannot be stopped. To shrink such a case, \
+    set CROSSCHECK_ISOLATED=1. To allow it more time, set CROSSCHECK_CASE_TIME in seconds";

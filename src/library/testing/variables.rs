@@ -1,0 +1,58 @@
+//! The environment variables that change a test.
+
+use std::env;
+use std::time::Duration;
+
+use crate::harness::{Report, Settings};
+
+const CASES: &str = "PROPTEST_CASES";
+const SEED: &str = "CROSSCHECK_SEED";
+const TIME: &str = "CROSSCHECK_TIME";
+const CASE_TIME: &str = "CROSSCHECK_CASE_TIME";
+const ISOLATED: &str = "CROSSCHECK_ISOLATED";
+
+#[track_caller]
+pub(super) fn amend(mut settings: Settings) -> Settings {
+    let (whole, seconds) = ("a whole number", "a number of seconds above zero");
+    let duration = |text: &str| {
+        Duration::try_from_secs_f64(text.parse().ok()?).ok().filter(|time| !time.is_zero())
+    };
+    if let Some(time) = read(TIME, seconds, duration) {
+        (settings.time, settings.cases) = (Some(time), None);
+        settings.seed = fastrand::u32(..).into();
+    }
+    settings.cases = read(CASES, whole, |text| text.parse().ok()).or(settings.cases);
+    settings.seed = read(SEED, whole, |text| text.parse().ok()).unwrap_or(settings.seed);
+    settings.case_time = read(CASE_TIME, seconds, duration).or(settings.case_time);
+    let flag = |text: &str| ["0", "1"].contains(&text).then_some(text == "1");
+    settings.is_isolated = read(ISOLATED, "0 or 1", flag).unwrap_or(settings.is_isolated);
+    settings
+}
+
+#[track_caller]
+fn read<T>(variable: &str, expected: &str, parse: impl Fn(&str) -> Option<T>) -> Option<T> {
+    let text = env::var_os(variable)?;
+    match text.to_str().and_then(|text| parse(text.trim())) {
+        None => panic!("{variable} must be {expected}, not {text:?}"),
+        value => value,
+    }
+}
+
+/// The command with which a test that has these `own` settings runs as it did with `amended`.
+pub(super) fn command(own: &Settings, amended: &Settings, report: Option<&Report>) -> String {
+    let mut words = Vec::new();
+    if report.is_none_or(|report| report.still_fails.is_none()) {
+        words.extend((amended.seed != own.seed).then(|| format!("{SEED}={}", amended.seed)));
+        let cases = report.map(|it| it.cases.saturating_mul(amended.shard.1)).or(amended.cases);
+        let cases = cases.filter(|&cases| cases > own.case_limit());
+        words.extend(cases.map(|cases| format!("{CASES}={cases}")));
+    }
+    let case_time = amended.case_time.filter(|_| amended.case_time != own.case_time);
+    words.extend(case_time.map(|time| format!("{CASE_TIME}={}", time.as_secs_f64())));
+    words.extend((amended.is_isolated && !own.is_isolated).then(|| format!("{ISOLATED}=1")));
+    words.push("cargo test".to_owned());
+    words.extend(env::var("CARGO_PKG_NAME").map(|package| format!("-p {package}")));
+    let is_plain = |name: &String| name.chars().all(|it| it.is_alphanumeric() || "_:".contains(it));
+    words.extend(super::current_test().filter(is_plain).map(|test| format!("-- --exact {test}")));
+    words.join(" ")
+}
