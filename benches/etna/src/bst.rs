@@ -6,7 +6,9 @@ use std::rc::Rc;
 use crate::properties::{Map, Pairs};
 
 #[derive(Clone, Default, PartialEq)]
-pub struct Tree(Option<Rc<(Tree, (i32, i32), Tree)>>);
+pub struct Tree(Option<Rc<Node>>);
+
+type Node = (Tree, (i32, i32), Tree);
 
 /// The name of the mutant. Any other name is the right code.
 #[derive(Clone, Copy)]
