@@ -9,13 +9,14 @@ type Pass<S> = (&'static str, fn(&mut S) -> Step);
 
 impl<C: Send> Shrinker<'_, C> {
     /// These do most of the work.
-    const CHEAP: [Pass<Self>; 10] = [
+    const CHEAP: [Pass<Self>; 11] = [
         ("deleting items", Self::delete_items),
         ("deleting thin slices", Self::delete_thin_slices),
         ("hoisting nodes", Self::hoist_nodes),
         ("moving items", Self::move_items),
         ("following a strategy", Self::follow_strategies),
         ("zeroing blocks", Self::zero_blocks),
+        ("sorting long runs", Self::sort_long_runs),
         ("lowering equal values", Self::lower_equal_values),
         ("moving weight", Self::move_weight),
         ("lowering values", Self::lower_each_value),

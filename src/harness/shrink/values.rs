@@ -12,6 +12,8 @@ use crate::harness::tape::edit;
 const SCANNED_RANKS: i128 = 8;
 /// How many later values each value is paired with.
 const PARTNERS: usize = 4;
+/// How many values of one site are too many to put in order by exchanges.
+const LONG_RUN: usize = 10_000;
 
 impl<C: Send> Shrinker<'_, C> {
     /// Gives the simplest value to all draws of a site, then to halves, quarters, and so on.
@@ -32,6 +34,16 @@ impl<C: Send> Shrinker<'_, C> {
                     ))?;
                 }
             }
+        }
+        Ok(())
+    }
+
+    /// In a very long run, exchanges would carry a value to the end only a few places at a time.
+    pub(super) fn sort_long_runs(&mut self) -> Step {
+        let record = self.record();
+        for places in self.values_by_site().iter().filter(|places| places.len() > LONG_RUN) {
+            let site = record.choices[places[0]].site;
+            self.attempt(&edit::sort_values(&self.best.record.choices, site))?;
         }
         Ok(())
     }
