@@ -1,19 +1,13 @@
-//! What `verify` and `stress` share: their flags, the progress bar, and how a report is printed.
+//! What `verify` and `stress` share: their flags, and how a report is printed.
 
-use std::ffi::OsString;
 use std::io::{self, Write};
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use clap::builder::styling::AnsiColor;
-use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
-use super::{Error, Status, json};
+use super::{Error, Status, json, signals};
 use crate::harness::report::printable;
-use crate::harness::{Interrupt, Progress, Report, Settings, Verdict};
-
-/// The bar's positions.
-const WHOLE: u64 = 1_000;
+use crate::harness::{Report, Settings, Verdict};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Search")]
@@ -59,12 +53,23 @@ impl Flags {
         settings.cases = self.cases;
         settings.time = self.time.or(default_time.filter(|_| self.cases.is_none()));
         settings.jobs = self.jobs.map_or(settings.jobs, usize::from);
-        settings.interrupt = interrupt_on_signal()?;
+        settings.interrupt = signals::interrupt()
+            .map_err(|error| Error::Message(format!("cannot catch Ctrl-C: {error}")))?;
         Ok(settings)
     }
 
     /// Prints a report, and returns the status that goes with it even if nobody is reading.
     pub fn print(&self, report: &Report) -> Result<Status, Error> {
+        self.print_with(report, "", || json::line(report))
+    }
+
+    /// `table` goes above the report, and `line` in place of both with `--json`.
+    pub fn print_with(
+        &self,
+        report: &Report,
+        table: &str,
+        line: impl FnOnce() -> String,
+    ) -> Result<Status, Error> {
         let (status, colour) = match report.verdict() {
             Verdict::Agreed => (Status::Agreed, AnsiColor::Green),
             Verdict::CouldNotCheck => (Status::CouldNotCheck, AnsiColor::Yellow),
@@ -75,9 +80,11 @@ impl Flags {
         let style = colour.on_default().bold();
         let prose = format!("{style}{headline}{style:#}\n{rest}");
 
-        let mut written = Ok(());
+        let mut written;
         if self.json {
-            written = writeln!(io::stdout(), "{}", json::line(report));
+            written = writeln!(io::stdout(), "{}", line());
+        } else {
+            written = write!(io::stdout(), "{table}");
         }
         if status == Status::CouldNotCheck {
             let _ = write!(anstream::stderr(), "{prose}");
@@ -92,68 +99,4 @@ impl Flags {
             _ => Ok(status),
         }
     }
-}
-
-fn interrupt_on_signal() -> Result<Interrupt, Error> {
-    let interrupt = Interrupt::default();
-    let raised = interrupt.clone();
-    let mut first = None;
-    let on_signal = move || {
-        raised.raise();
-        // A solver that never returns never sees the request. Two at once are one key press.
-        if first.get_or_insert_with(Instant::now).elapsed() > Duration::from_secs(1) {
-            std::process::exit(2);
-        }
-    };
-    ctrlc::set_handler(on_signal)
-        .map_err(|error| Error::Message(format!("cannot catch Ctrl-C: {error}")))?;
-    Ok(interrupt)
-}
-
-/// Calls `run` with a bar on stderr, if that is a terminal.
-pub(super) fn with_progress<T>(
-    name: &str,
-    settings: &Settings,
-    run: impl FnOnce(&Settings) -> T,
-) -> T {
-    let has_end = settings.time.is_some() || settings.cases.is_some();
-    let template =
-        if has_end { "{prefix} [{bar:24}] {wide_msg}" } else { "{prefix} {spinner} {wide_msg}" };
-    let style =
-        ProgressStyle::with_template(template).expect("a valid template").progress_chars("=> ");
-    let bar = ProgressBar::new(WHOLE).with_style(style).with_prefix(printable(name));
-    if bar.is_hidden() {
-        return run(settings);
-    }
-    bar.set_message("getting ready");
-    bar.enable_steady_tick(Duration::from_millis(100));
-    let (shown, time, limit) = (bar.clone(), settings.time, settings.cases);
-    let started = std::sync::OnceLock::new();
-    let watch = move |progress| match progress {
-        Progress::Searching { cases } => {
-            let elapsed = started.get_or_init(Instant::now).elapsed();
-            let of_time = time.map_or(0.0, |time| elapsed.div_duration_f64(time));
-            let of_cases = limit.map_or(0.0, |limit| cases as f64 / limit as f64);
-            shown.set_position((of_time.max(of_cases) * WHOLE as f64) as u64);
-            shown.set_message(format!("{} cases", HumanCount(cases)));
-        }
-        Progress::Shrinking { pass, candidates } => {
-            shown.set_message(format!(
-                "shrinking a failure, {pass}: {} tried",
-                HumanCount(candidates)
-            ));
-        }
-    };
-    let result = run(&Settings { watch: Arc::new(watch), ..settings.clone() });
-    bar.finish_and_clear();
-    result
-}
-
-/// `crosscheck` and these words, quoted for a shell.
-pub(super) fn command_line(words: impl IntoIterator<Item = OsString>) -> String {
-    let quoted = words.into_iter().map(|word| {
-        let word = word.to_string_lossy();
-        shlex::try_quote(&word).map_or_else(|_| word.to_string(), |quoted| quoted.into_owned())
-    });
-    quoted.fold("crosscheck".to_owned(), |line, word| format!("{line} {word}"))
 }

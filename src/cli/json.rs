@@ -45,8 +45,49 @@ struct Fault<'a> {
     input: Option<&'a str>,
 }
 
+#[cfg(unix)]
+#[derive(Serialize)]
+struct StressLine<'a> {
+    #[serde(flatten)]
+    line: Line<'a>,
+    tests: Vec<Test<'a>>,
+    most_seconds: Option<f64>,
+    most_memory: Option<u64>,
+}
+
+#[cfg(unix)]
+#[derive(Serialize)]
+struct Test<'a> {
+    name: &'a str,
+    verdict: Option<&'static str>,
+    seconds: Option<f64>,
+    memory: Option<u64>,
+}
+
 pub(super) fn line(report: &Report) -> String {
-    let line = Line {
+    serde_json::to_string(&fields(report)).expect("every key is a string")
+}
+
+#[cfg(unix)]
+pub(super) fn stress_line(stressed: &crate::program::Stressed) -> String {
+    let seconds = |cost: crate::program::Cost| cost.time.as_micros() as f64 / 1e6;
+    let tests = stressed.tests.iter().map(|test| Test {
+        name: &test.name,
+        verdict: test.verdict.map(verdict),
+        seconds: test.cost.map(seconds),
+        memory: test.cost.map(|cost| cost.memory),
+    });
+    let line = StressLine {
+        line: fields(&stressed.report),
+        tests: tests.collect(),
+        most_seconds: stressed.cost.map(seconds),
+        most_memory: stressed.cost.map(|cost| cost.memory),
+    };
+    serde_json::to_string(&line).expect("every key is a string")
+}
+
+fn fields(report: &Report) -> Line<'_> {
+    Line {
         problem: &report.problem,
         verdict: verdict(report.verdict()),
         cases: report.cases,
@@ -64,8 +105,7 @@ pub(super) fn line(report: &Report) -> String {
             .fault
             .as_ref()
             .map(|it| Fault { error: &it.message, input: it.input.as_deref() }),
-    };
-    serde_json::to_string(&line).expect("every key is a string")
+    }
 }
 
 fn verdict(verdict: Verdict) -> &'static str {

@@ -4,6 +4,9 @@ mod campaign;
 mod game;
 mod generate;
 mod json;
+mod progress;
+mod reproduce;
+mod signals;
 mod solve;
 #[cfg(unix)]
 mod stress;

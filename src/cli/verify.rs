@@ -4,8 +4,10 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::campaign::{Flags, command_line, with_progress};
+use super::campaign::Flags;
 use super::game::{self, GAMES, GameRef};
+use super::progress::with_progress;
+use super::reproduce::command_line;
 use super::{Error, Status};
 use crate::harness::Report;
 
@@ -63,7 +65,7 @@ impl Verify {
         for game in games {
             let settings = settings.clone().save_in(self.save.join(game.name()));
             let mut report =
-                with_progress(game.name(), &settings, |settings| game.verify(settings));
+                with_progress(game.name(), &settings, false, |settings| game.verify(settings));
             report.reproduce = report.counterexample.is_some().then(|| self.command_for(&report));
             status = status.max(self.flags.print(&report)?);
             if report.interrupted {
@@ -89,6 +91,6 @@ impl Verify {
         if self.save.as_os_str() != "counterexamples" {
             add("--save", self.save.clone().into());
         }
-        command_line(words)
+        command_line([], words)
     }
 }

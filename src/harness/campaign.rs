@@ -83,6 +83,17 @@ fn replay<C: Send>(
             }
             Searched { end: End::Finished, .. } => "the reference cannot afford it".to_owned(),
             searched => {
+                if let (End::Failed(finding), Some(origin)) = (&searched.end, &settings.origin)
+                    && let Some(doubt) = origin.doubt(&subject, &path, finding)
+                {
+                    report.warnings.push(format!(
+                        "{} seems to belong to another problem, since {doubt}. It fails ({}), \
+                         but does not count. A --validator would settle it",
+                        path.display(),
+                        finding.failure.verdict,
+                    ));
+                    continue;
+                }
                 report.still_fails = matches!(searched.end, End::Failed(_)).then_some(path);
                 return Some(searched);
             }
@@ -180,7 +191,7 @@ pub(crate) fn save<C>(
     warnings: &mut Vec<String>,
 ) -> Counterexample {
     let saved = settings.folder.as_ref().and_then(|folder| {
-        let saved = store::save(view, has_format, folder, finding);
+        let saved = store::save(view, has_format, folder, settings.origin.as_ref(), finding);
         let warn = |error| warnings.push(format!("cannot save in {}: {error}", folder.display()));
         saved.map_err(warn).ok()
     });

@@ -7,6 +7,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use super::Counterexample;
+use super::store::Origin;
+
 /// How a [`Problem`](crate::Problem) or a [`Property`](crate::Property) is checked.
 ///
 /// By default it checks 1,000 cases from seed 0 on every core, and saves nothing. Most cases are
@@ -33,10 +36,12 @@ pub struct Settings {
     pub(crate) folder: Option<PathBuf>,
     /// Folders that are replayed too, and never saved in.
     pub(crate) other_folders: Vec<PathBuf>,
+    /// For a folder that other problems may save in too.
+    pub(crate) origin: Option<Origin>,
     /// The command for a report that is printed as the process exits.
     pub(crate) reproduce: Option<String>,
     pub(crate) interrupt: Interrupt,
-    pub(crate) watch: Arc<dyn Fn(Progress) + Send + Sync>,
+    pub(crate) watch: Arc<dyn Fn(Progress<'_>) + Send + Sync>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,15 +52,28 @@ pub(crate) enum Engine {
 }
 
 /// How far a campaign has come.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Progress {
-    Searching { cases: u64 },
-    Shrinking { pass: &'static str, candidates: u64 },
+#[derive(Clone, Copy)]
+pub(crate) enum Progress<'a> {
+    /// The user's own tests, which come before the search.
+    Testing {
+        done: u64,
+        total: u64,
+    },
+    Searching {
+        cases: u64,
+    },
+    Shrinking {
+        pass: &'static str,
+        candidates: u64,
+        /// Whether the passes that do most of the work have each had a turn.
+        is_settled: bool,
+        best: &'a dyn Fn() -> Counterexample,
+    },
 }
 
 /// Asks a campaign to stop and report what it has.
 #[derive(Debug, Default, Clone)]
-pub(crate) struct Interrupt(Arc<AtomicBool>);
+pub(crate) struct Interrupt(pub Arc<AtomicBool>);
 
 impl Interrupt {
     pub fn raise(&self) {
@@ -97,9 +115,10 @@ impl Default for Settings {
             is_isolated: false,
             folder: None,
             other_folders: Vec::new(),
+            origin: None,
             reproduce: None,
             interrupt: Interrupt::default(),
-            watch: Arc::new(drop),
+            watch: Arc::new(|_| ()),
         }
     }
 }

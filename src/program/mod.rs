@@ -4,16 +4,20 @@
 
 mod build;
 mod generator;
-mod helper;
 mod judge;
 mod process;
 mod python;
+mod runnable;
+mod runner;
+mod sanitizers;
 mod stress;
 
-use helper::Helper;
-pub(crate) use judge::{Protocol, Tokens};
-use process::{Host, Limits, Program};
-pub(crate) use stress::{Judging, OwnProblem, Stress};
+pub(crate) use judge::{NamedFiles, Protocol, Tokens};
+pub(crate) use process::Cost;
+use process::{Host, Limits};
+use runnable::{Language, Program};
+use runner::{Runner, Start};
+pub(crate) use stress::{BuiltIn, Named, Stress, Stressed, TestResult};
 
 /// What a program reads.
 struct Input {

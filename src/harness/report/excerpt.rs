@@ -1,8 +1,11 @@
 //! Other people's text, made safe and short enough for a terminal.
 
+use super::fold::telling_parts;
+
 const INDENT: &str = "    ";
 const MOST_LINES: usize = 70;
 const MOST_COLUMNS: usize = 300;
+const MOST_WORDS: usize = 50;
 /// How much is shown on either side of a difference.
 const NEARBY_LINES: usize = 4;
 const NEARBY_COLUMNS: usize = 36;
@@ -33,9 +36,47 @@ pub(crate) fn printable(text: &str) -> String {
     shown
 }
 
-/// The start of `text`, indented.
+/// `text` indented, or the part of it that matters if it is long.
 pub(super) fn block(text: &str) -> String {
-    lines_from(text, 0, MOST_LINES, |_, line| format!("{INDENT}{}\n", clip(line, MOST_COLUMNS)))
+    let lines: Vec<&str> = text.lines().collect();
+    if text.trim().is_empty() {
+        return whole_block(text);
+    }
+    let show = |line: &str| {
+        if line.is_empty() { String::new() } else { format!("{INDENT}{}", folded(line)) }
+    };
+    let gap = |count| format!("{INDENT}({} left out)", count_of(count, "line"));
+    with_gaps(&lines, MOST_LINES, show, gap).join("\n") + "\n"
+}
+
+/// A long line by its words, or by its letters if it has few words.
+fn folded(line: &str) -> String {
+    if line.chars().nth(MOST_COLUMNS).is_none() {
+        return printable(line);
+    }
+    let words: Vec<&str> = line.split(' ').collect();
+    if words.len() > MOST_WORDS {
+        let gap = |count| format!("({} left out)", count_of(count, "word"));
+        return with_gaps(&words, MOST_WORDS, |word| clip(word, NEARBY_COLUMNS), gap).join(" ");
+    }
+    let letters: Vec<&str> = line.split_inclusive(|_| true).collect();
+    let gap = |count| format!("({} left out)", count_of(count, "character"));
+    with_gaps(&letters, MOST_COLUMNS, printable, gap).concat()
+}
+
+fn with_gaps(
+    items: &[&str],
+    most: usize,
+    show: impl Fn(&str) -> String,
+    gap: impl Fn(u64) -> String,
+) -> Vec<String> {
+    let (mut shown, mut end) = (Vec::new(), 0);
+    for part in telling_parts(items, most) {
+        shown.extend((part.start > end).then(|| gap((part.start - end) as u64)));
+        end = part.end;
+        shown.extend(items[part].iter().map(|item| show(item)));
+    }
+    shown
 }
 
 /// All of `text`, indented.

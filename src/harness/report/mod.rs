@@ -1,6 +1,7 @@
 //! What a campaign found, whatever it checked.
 
 mod excerpt;
+mod fold;
 mod prose;
 mod reduction;
 
@@ -47,6 +48,11 @@ pub struct Report {
     pub(crate) still_fails: Option<PathBuf>,
     pub(crate) unit: Option<&'static str>,
     pub(crate) largest: usize,
+    /// What the headline calls a run without a failure, and what it counts.
+    pub(crate) agreement: &'static str,
+    pub(crate) case_noun: &'static str,
+    /// More lines for the end of the report.
+    pub(crate) remarks: Vec<String>,
     /// The command that shows the failure again.
     pub(crate) reproduce: Option<String>,
     /// Whether a failure is told with the seed and the number of cases.
@@ -126,6 +132,9 @@ impl Report {
             still_fails: None,
             unit: None,
             largest: 0,
+            agreement: "agreed",
+            case_noun: "case",
+            remarks: Vec::new(),
             reproduce: None,
             tells_search: false,
             has_disarmed_file: false,

@@ -4,13 +4,15 @@ use std::fmt::{self, Display, Formatter};
 
 use super::excerpt::{block, count_of, marked_block, printable, whole_block, with_commas};
 use super::{Counterexample, Report};
-use crate::harness::Fault;
+use crate::harness::{Fault, Verdict};
 
 const BAR_COLUMNS: u64 = 24;
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", printable(&self.problem), self.verdict())?;
+        let has_agreed = self.verdict() == Verdict::Agreed;
+        let verdict = if has_agreed { self.agreement.into() } else { self.verdict().to_string() };
+        write!(f, "{}: {verdict}", printable(&self.problem))?;
         match (&self.counterexample, &self.fault) {
             (Some(counterexample), _) => {
                 if !counterexample.solver.is_empty() {
@@ -23,6 +25,9 @@ impl Display for Report {
             }
             (None, Some(fault)) => write!(f, "\n\n{fault}\n")?,
             (None, None) => self.write_coverage(f)?,
+        }
+        for remark in &self.remarks {
+            writeln!(f, "{}{}", if has_agreed { "  " } else { "" }, printable(remark))?;
         }
         if let Some(path) = &self.still_fails {
             let path = printable(&path.to_string_lossy());
@@ -42,7 +47,11 @@ impl Display for Report {
 
 impl Report {
     fn write_coverage(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (cases, seconds) = (count_of(self.cases, "case"), self.elapsed.as_secs_f64());
+        let (cases, seconds) = (count_of(self.cases, self.case_noun), self.elapsed.as_secs_f64());
+        if self.case_noun == "test" {
+            let compared = count_of(self.cases - self.skipped, self.case_noun);
+            return writeln!(f, " on {compared} in {seconds:.1} s");
+        }
         writeln!(f, " on {cases} in {seconds:.1} s (seed {})", self.seed)?;
         if self.replayed > 0 {
             writeln!(

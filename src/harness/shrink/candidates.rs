@@ -7,7 +7,9 @@ use std::time::Instant;
 use rustc_hash::FxBuildHasher;
 
 use super::{Best, Halt, Shrinker, Step};
-use crate::harness::{Choice, Choices, Failure, Fault, NoCase, Progress, Purpose, Record, Tally};
+use crate::harness::{
+    Choice, Choices, Counterexample, Failure, Fault, NoCase, Progress, Purpose, Record, Tally,
+};
 
 /// How many of the latest evaluations tell how long one takes.
 const TIMES_KEPT: usize = 31;
@@ -99,7 +101,13 @@ impl<C: Send> Shrinker<'_, C> {
     /// The failure on `case`, if it is like that of the best.
     pub(super) fn failure_on(&mut self, case: &C) -> Option<Failure> {
         self.candidates += 1;
-        (self.settings.watch)(Progress::Shrinking { pass: self.pass, candidates: self.candidates });
+        let Self { pass, candidates, is_settled, best, subject, .. } = &*self;
+        (self.settings.watch)(Progress::Shrinking {
+            pass,
+            candidates: *candidates,
+            is_settled: *is_settled,
+            best: &|| Counterexample::new(subject.view, &best.case, best.failure.clone()),
+        });
         let (purpose, started) = (Purpose::Shrink(&self.best.failure), Instant::now());
         match self.subject.evaluate(case, purpose, &mut Tally::default()) {
             Ok(Some(failure)) => return Some(failure),

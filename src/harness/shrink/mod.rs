@@ -64,6 +64,8 @@ struct Shrinker<'a, C> {
     /// How many candidates that may try in vain, and how many it has since it last gained.
     patience: u64,
     fruitless: u64,
+    /// Whether the cheap passes have each had a turn.
+    is_settled: bool,
     /// Hashes of the tapes already checked.
     tried: FxHashSet<u64>,
     improvements: u64,
@@ -92,6 +94,7 @@ pub(crate) fn shrink<C: Send>(
         pass: "starting",
         patience: u64::MAX,
         fruitless: 0,
+        is_settled: false,
         tried: FxHashSet::default(),
         improvements: 0,
         restarts: 0,

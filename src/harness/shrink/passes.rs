@@ -49,6 +49,7 @@ impl<C: Send> Shrinker<'_, C> {
             for (name, pass) in Self::CHEAP {
                 self.run_pass(name, CHEAP_PATIENCE * patience, pass)?;
             }
+            self.is_settled = true;
             self.run_pass("following a trend", patience, |it| it.follow_trend(&start.choices))?;
             // The cheap passes may go on gaining a little for a long time.
             if self.improvements == at_start || round % 4 == 0 {

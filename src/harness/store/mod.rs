@@ -5,6 +5,7 @@
 //! cannot be turned back into choices, those are kept beside it as `NAME.seed`, for a fuzzer.
 
 mod load;
+mod origin;
 mod save;
 
 use std::fs::{self, File};
@@ -12,6 +13,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 pub(super) use load::{Saved, load};
+pub(crate) use origin::Origin;
 pub(super) use save::save;
 
 use super::search::Slot;

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{inputs_in, read_input, write_choices};
+use super::{Origin, inputs_in, read_input, write_choices};
 use crate::harness::{Finding, View};
 
 /// Saves a finding under a new name, or finds the file that already holds it.
@@ -12,6 +12,7 @@ pub(in crate::harness) fn save<C>(
     view: &dyn View<C>,
     has_format: bool,
     folder: &Path,
+    origin: Option<&Origin>,
     finding: &Finding<C>,
 ) -> io::Result<PathBuf> {
     let input = view.text(&finding.case);
@@ -20,14 +21,18 @@ pub(in crate::harness) fn save<C>(
         let answer = finding.failure.expected.clone().map(|it| ("ans", it.into_bytes()));
         let is_opaque = view.unit().is_none();
         let seed = choices.filter(|_| is_opaque).map(|it| ("seed", it));
-        ("in", input, [answer, seed])
+        ("in", input, [answer, seed, origin.map(|it| ("origin", it.text().into_bytes()))])
     } else {
         let lost = || io::Error::other("the generator did not make it a second time");
-        ("choices", choices.ok_or_else(lost)?, [None, None])
+        ("choices", choices.ok_or_else(lost)?, [None, None, None])
     };
 
     fs::create_dir_all(folder)?;
-    let holds_it = |path: &PathBuf| read_input(path).is_ok_and(|bytes| bytes == content);
+    let holds_it = |path: &PathBuf| {
+        let expected = finding.failure.expected.as_deref();
+        read_input(path).is_ok_and(|bytes| bytes == content)
+            && origin.is_none_or(|origin| origin.doubt_from_files(path, expected).is_none())
+    };
     if let Some(path) = inputs_in(folder)?.into_iter().find(holds_it) {
         return Ok(path);
     }
@@ -50,7 +55,7 @@ fn save_all_or_nothing(path: &Path, files: &[(&str, Vec<u8>)]) -> io::Result<boo
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Ok(false),
         reserved => drop(reserved?),
     }
-    let taken = ["ans", "seed"].map(|companion| path.with_extension(companion));
+    let taken = ["ans", "seed", "origin"].map(|companion| path.with_extension(companion));
     if path.exists() || taken.iter().any(|it| it.exists()) {
         return fs::remove_file(partial).map(|()| false);
     }

@@ -1,56 +1,111 @@
 //! Keeps each build in the user's cache folder, named after everything that went into it.
 
-use std::ffi::OsString;
-use std::fs;
+use std::fmt::Debug;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::{env, fs, io};
 
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 use super::{Build, BuildError, Tool};
 
+/// The file of an entry that holds a hash of its other files.
+const CHECKSUM: &str = "checksum";
+
+/// Everything that a build depends on.
+#[derive(Default)]
+pub(super) struct Recipe {
+    facts: Sha256,
+    pub files: Vec<PathBuf>,
+}
+
+impl Recipe {
+    pub fn note(&mut self, fact: impl Debug) {
+        self.facts.update(format!("{fact:?}\n"));
+    }
+
+    fn key(&self) -> String {
+        let mut hash = self.facts.clone();
+        for file in &self.files {
+            hash.update(Sha256::digest(fs::read(file).unwrap_or_default()));
+        }
+        hexadecimal(hash)
+    }
+}
+
 impl Build<'_> {
-    /// The folder that `fill` has filled, now or on an earlier day.
-    pub(super) fn cached(
+    /// A recipe that so far has the tool, what it says of its version, and its `variables`.
+    pub(super) fn recipe(
         &self,
         tool: &Tool,
-        flags: &[OsString],
-        sources: &[Vec<u8>],
+        version: &[&str],
+        variables: &[&str],
+    ) -> Result<Recipe, BuildError> {
+        let said = self.try_tool(tool.command().args(version))?;
+        let installed = fs::metadata(&tool.executable).and_then(|it| it.modified()).ok();
+        let mut recipe = Recipe::default();
+        recipe.note((env!("CARGO_PKG_VERSION"), tool, installed, said.stdout, said.stderr));
+        variables.iter().for_each(|name| recipe.note(env::var_os(name)));
+        Ok(recipe)
+    }
+
+    /// The folder that `fill` has filled, now or on an earlier day. Without a recipe, or without a
+    /// cache, the build lasts as long as this command.
+    pub(super) fn cached(
+        &self,
+        recipe: Option<&Recipe>,
         fill: impl FnOnce(&Path) -> Result<(), BuildError>,
     ) -> Result<PathBuf, BuildError> {
-        let name = key(tool, flags, sources);
         let cache = dirs::cache_dir().map(|folder| folder.join("crosscheck"));
-        if let Some(built) = cache.as_ref().map(|it| it.join(&name)).filter(|it| has_files(it)) {
-            return Ok(built);
+        let entry = cache.zip(recipe).map(|(cache, recipe)| cache.join(recipe.key()));
+        if let Some(entry) = entry.as_ref().filter(|entry| is_intact(entry)) {
+            return Ok(entry.clone());
         }
         let draft_in =
             |folder: &Path| fs::create_dir_all(folder).and_then(|()| TempDir::new_in(folder));
-        let draft = match cache.as_deref().map(draft_in) {
-            Some(Ok(draft)) => draft,
-            // Without a cache, the build lasts as long as this command.
-            _ => draft_in(self.host.scratch()).map_err(|error| self.io(error))?,
+        let (draft, entry) = match entry.as_deref().and_then(Path::parent).map(draft_in) {
+            Some(Ok(draft)) => (draft, entry),
+            _ => (draft_in(self.builder.host.scratch()).map_err(|error| self.io(error))?, None),
         };
         fill(draft.path())?;
-        // The name appears only once the build is whole. Another command may get there first.
-        let built = draft.path().with_file_name(name);
-        match fs::rename(draft.path(), &built) {
-            Err(error) if !has_files(&built) => Err(self.io(error)),
-            _ => Ok(built),
+        let Some((entry, recipe)) = entry.zip(recipe) else { return Ok(draft.keep()) };
+        if !entry.ends_with(recipe.key()) {
+            return Err(self.io(io::Error::other("it was edited while it was being built")));
+        }
+        store(draft.path(), &entry).map(|()| entry).map_err(|error| self.io(error))
+    }
+}
+
+/// The name appears only once the entry is whole. Another command may get there first.
+fn store(draft: &Path, entry: &Path) -> io::Result<()> {
+    fs::write(draft.join(CHECKSUM), checksum(draft)?)?;
+    if fs::rename(draft, entry).is_ok() || is_intact(entry) {
+        return Ok(());
+    }
+    let _ = fs::remove_dir_all(entry).or_else(|_| fs::remove_file(entry));
+    fs::rename(draft, entry).or_else(|error| if is_intact(entry) { Ok(()) } else { Err(error) })
+}
+
+fn is_intact(entry: &Path) -> bool {
+    let stored = fs::read_to_string(entry.join(CHECKSUM));
+    stored.is_ok_and(|stored| checksum(entry).is_ok_and(|found| found == stored))
+}
+
+fn checksum(folder: &Path) -> io::Result<String> {
+    let mut hash = Sha256::new();
+    for entry in WalkDir::new(folder).sort_by_file_name() {
+        let entry = entry?;
+        if entry.file_type().is_file() && entry.file_name() != CHECKSUM {
+            let can_run = entry.metadata()?.permissions().mode() & 0o100;
+            hash.update(format!("{:?} {can_run}", entry.file_name()));
+            hash.update(Sha256::digest(fs::read(entry.path())?));
         }
     }
+    Ok(hexadecimal(hash))
 }
 
-fn has_files(folder: &Path) -> bool {
-    fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some())
-}
-
-fn key(tool: &Tool, flags: &[OsString], sources: &[Vec<u8>]) -> String {
-    // An upgraded compiler has a new date.
-    let installed = fs::metadata(&tool.executable).and_then(|it| it.modified()).ok();
-    let recipe = format!("{} {tool:?} {installed:?} {flags:?}", env!("CARGO_PKG_VERSION"));
-    let mut hash = Sha256::new_with_prefix(recipe);
-    for source in sources {
-        hash.update(Sha256::digest(source));
-    }
+fn hexadecimal(hash: Sha256) -> String {
     hash.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -4,91 +4,135 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Build, BuildError, Program, sources, words_of};
+use super::cache::Recipe;
+use super::dependencies::{linked_files, prerequisites};
+use super::{Build, BuildError, Language, Program, Tool};
 
 const EXECUTABLE: &str = "program";
 
 pub(super) struct Compiler {
+    language: Language,
     variable: &'static str,
     defaults: &'static [&'static str],
-    flags: &'static [&'static str],
+    flags: &'static str,
     /// The variables whose words follow `flags`, and so overrule them.
     flag_variables: &'static [&'static str],
+    /// The other variables that the compiler goes by.
+    variables: &'static str,
+    /// What `--sanitize` adds.
+    checks: &'static str,
     /// Tried first, since a static program starts much sooner.
-    static_flags: &'static [&'static str],
+    static_flag: &'static str,
     libraries: &'static [&'static str],
-    /// The files that a line of source may pull in, given the file that it is in.
-    includes: fn(&str, &Path, &[OsString]) -> Vec<PathBuf>,
+    /// Makes it print the files that it reads, as a rule for `make`.
+    dependencies_flag: &'static str,
 }
 
 pub(super) const C: Compiler = Compiler {
+    language: Language::C,
     variable: "CC",
     defaults: &["gcc", "cc", "clang"],
-    flags: &["-O2", "-DONLINE_JUDGE"],
+    flags: "-O2 -DONLINE_JUDGE",
     flag_variables: &["CPPFLAGS", "CFLAGS", "LDFLAGS"],
-    static_flags: &["-static"],
+    variables: "CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH COMPILER_PATH \
+        GCC_EXEC_PREFIX LD_RUN_PATH SDKROOT CCC_OVERRIDE_OPTIONS",
+    // The optimizer would remove some of the faults, and blur the lines of the others.
+    checks: "-O0 -fsanitize=address,undefined -D_GLIBCXX_ASSERTIONS \
+        -D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_EXTENSIVE",
+    static_flag: "-static",
     libraries: &["-lm"],
-    includes: sources::headers,
+    dependencies_flag: "-M",
 };
 
 pub(super) const CPP: Compiler = Compiler {
+    language: Language::Cpp,
     variable: "CXX",
     defaults: &["g++", "c++", "clang++"],
-    flags: &["-O2", "-std=gnu++2a", "-DONLINE_JUDGE"],
+    flags: "-O2 -std=gnu++2a -DONLINE_JUDGE",
     flag_variables: &["CPPFLAGS", "CXXFLAGS", "LDFLAGS"],
     ..C
 };
 
 pub(super) const RUST: Compiler = Compiler {
+    language: Language::Rust,
     variable: "RUSTC",
     defaults: &["rustc"],
-    flags: &["-Copt-level=3", "--edition=2021", "--crate-name=main"],
+    flags: "-Copt-level=3 --edition=2021 --crate-name=main",
     flag_variables: &["RUSTFLAGS"],
-    static_flags: &["-Ctarget-feature=+crt-static"],
+    variables: "RUSTC_BOOTSTRAP LIBRARY_PATH",
+    checks: "-Coverflow-checks=on -Cdebug-assertions=on",
+    static_flag: "-Ctarget-feature=+crt-static",
     libraries: &[],
-    includes: sources::modules,
+    dependencies_flag: "--emit=dep-info=-",
 };
 
 impl Build<'_> {
     pub(super) fn compile(&self, compiler: &Compiler) -> Result<Program, BuildError> {
         let mut tool = self.tool(compiler.variable, compiler.defaults)?;
+        let mut recipe =
+            self.recipe(&tool, &["--version"], &Vec::from_iter(compiler.variables.split(' ')))?;
         let mut own_flags = Vec::new();
         for variable in compiler.flag_variables {
-            own_flags.extend(words_of(variable)?);
+            own_flags.extend(self.words_of(variable)?);
         }
+        let has_own = |start: &str| {
+            let mut words = own_flags.iter().chain(&tool.arguments);
+            words.any(|it| it.as_encoded_bytes().starts_with(start.as_bytes()))
+        };
         // rustc refuses a second edition, where a C compiler lets the last flag win.
-        let sets_edition =
-            own_flags.iter().any(|it| it.as_encoded_bytes().starts_with(b"--edition"));
-        let flags =
-            compiler.flags.iter().filter(|flag| !(sets_edition && flag.starts_with("--edition")));
-        tool.arguments.extend(flags.map(OsString::from));
+        let mut flags: Vec<&str> = compiler.flags.split(' ').collect();
+        flags.retain(|flag| !(flag.starts_with("--edition") && has_own("--edition")));
+        flags.extend(compiler.checks.split(' ').filter(|_| self.builder.sanitize));
+        let is_sanitized = self.builder.sanitize || has_own("-fsanitize=");
+        flags.extend((is_sanitized && compiler.language != Language::Rust).then_some("-g"));
+        tool.arguments.extend(flags.into_iter().map(OsString::from));
+        let after = [vec![self.argument().into()], own_flags].concat();
 
-        let includes = |line: &str, file: &Path| (compiler.includes)(line, file, &own_flags);
-        let contents = sources::with_includes(self.path, self.read()?, includes);
-        let folder = self.cached(&tool, &own_flags, &contents, |folder| {
-            let compile = |linking: &[&str]| {
+        let is_known = self.add_dependencies(&mut recipe, &tool, compiler, &after)?;
+        let folder = self.cached(is_known.then_some(&recipe), |folder| {
+            let compile = |linking: Option<&str>| {
                 let mut command = tool.command();
-                command
-                    .args(linking)
-                    .arg(self.argument())
-                    .args(&own_flags)
-                    .args(compiler.libraries);
-                self.run_tool(command.arg("-o").arg(folder.join(EXECUTABLE)))
+                command.args(linking).args(&after).args(compiler.libraries);
+                self.run_tool(command.arg("-o").arg(folder.join(EXECUTABLE))).map(drop)
             };
-            compile(compiler.static_flags).or_else(|_| compile(&[])).map(drop)
+            match is_sanitized {
+                true => compile(None),
+                false => compile(Some(compiler.static_flag)).or_else(|_| compile(None)),
+            }
         })?;
-        Ok(self.native(folder.join(EXECUTABLE)))
+        Ok(Program { is_sanitized, ..self.native(compiler.language, &folder.join(EXECUTABLE)) })
+    }
+
+    /// Asks every time, since a new header may have come to hide the one that was read before.
+    /// Returns whether the compiler could tell.
+    fn add_dependencies(
+        &self,
+        recipe: &mut Recipe,
+        tool: &Tool,
+        compiler: &Compiler,
+        arguments: &[OsString],
+    ) -> Result<bool, BuildError> {
+        let run = self.try_tool(tool.command().args(arguments).arg(compiler.dependencies_flag))?;
+        let read: Vec<PathBuf> = prerequisites(&run.stdout);
+        let is_known = run.exit_code() == Some(0)
+            && read.iter().any(|it| it.file_name() == self.path.file_name())
+            && read.iter().all(|it| it.is_file());
+        recipe.note((tool, arguments, run.stdout));
+        recipe.files.extend(read.into_iter().chain(linked_files(arguments)));
+        Ok(is_known)
     }
 
     pub(super) fn go(&self) -> Result<Program, BuildError> {
         let (go, source) = (self.tool("GO", &["go"])?, self.read()?);
-        let folder =
-            self.cached(&go, &words_of("GOFLAGS")?, std::slice::from_ref(&source), |folder| {
-                // Go reads meaning into a file's name, and into the folders above it.
-                fs::write(folder.join("main.go"), &source).map_err(|error| self.io(error))?;
-                let arguments = ["build", "-o", EXECUTABLE, "main.go"];
-                self.run_tool(go.command().args(arguments).current_dir(folder)).map(drop)
-            })?;
-        Ok(self.native(folder.join(EXECUTABLE)))
+        let settings = "env GOVERSION GOROOT GOFLAGS GOOS GOARCH GOAMD64 GOEXPERIMENT CGO_ENABLED";
+        let mut recipe = self.recipe(&go, &Vec::from_iter(settings.split(' ')), &["GOPATH"])?;
+        recipe.note((self.words_of("GOFLAGS")?, &source));
+        let folder = self.cached(Some(&recipe), |folder: &Path| {
+            // Go reads meaning into a file's name, and into the folders above it.
+            fs::write(folder.join("main.go"), &source).map_err(|error| self.io(error))?;
+            let arguments = ["build", "-o", EXECUTABLE, "main.go"];
+            self.run_tool(go.command().args(arguments).current_dir(folder)).map(drop)
+        })?;
+        Ok(self.native(Language::Go, &folder.join(EXECUTABLE)))
     }
 }

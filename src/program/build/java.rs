@@ -1,62 +1,87 @@
 //! Java, whatever the file and its classes are called.
 
 use std::ffi::OsString;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::{env, fs};
 
-use super::{Build, BuildError, Program, words_of};
+use cafebabe::{MethodAccessFlags, MethodInfo};
+use walkdir::WalkDir;
 
-/// The virtual machine's own memory, beside the heap.
-const OVERHEAD: u64 = 256 << 20;
+use super::{Build, BuildError, Language, Program};
+
+/// Joining strings through `invokedynamic` costs more to start than a typical run takes.
+const COMPILER_FLAGS: &str = "-J-XX:-UsePerfData -encoding UTF-8 -XDstringConcat=inline -d .";
+/// As on a judge, whatever the locale. Performance data is a temporary file that a killed process
+/// leaves behind.
+const OPTIONS: &str = "-XX:+UseSerialGC -XX:-UsePerfData -DONLINE_JUDGE=true -Duser.language=en \
+    -Duser.country=US -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8";
 
 impl Build<'_> {
     pub(super) fn java(&self) -> Result<Program, BuildError> {
         let (javac, java) = (self.tool("JAVAC", &["javac"])?, self.tool("JAVA", &["java"])?);
-        let (flags, source) = (words_of("JAVACFLAGS")?, self.read()?);
-        let name =
-            public_type(&String::from_utf8_lossy(&source)).unwrap_or_else(|| "Main".to_owned());
-        let folder = self.cached(&javac, &flags, std::slice::from_ref(&source), |folder| {
+        let (flags, source) = (self.words_of("JAVACFLAGS")?, self.read()?);
+        let public = public_type(&String::from_utf8_lossy(&source));
+        let variables = ["JAVA_HOME", "JDK_JAVAC_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"];
+        let mut recipe = self.recipe(&javac, &["-J-XX:-UsePerfData", "-version"], &variables)?;
+        recipe.note((COMPILER_FLAGS, &flags, &source));
+        // javac does not tell what it read from a path of classes or sources.
+        let is_path = |flag: &OsString| flag == "-cp" || flag.to_string_lossy().contains("path");
+        let is_alone = env::var_os("CLASSPATH").is_none() && !flags.iter().any(is_path);
+        let folder = self.cached(is_alone.then_some(&recipe), |folder| {
             // javac wants a file named after its public class.
-            let file = format!("{name}.java");
+            let file = format!("{}.java", public.as_deref().unwrap_or("Main"));
             let text = source.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&source);
             fs::write(folder.join(&file), text).map_err(|error| self.io(error))?;
-            let fixed = ["-J-XX:-UsePerfData", "-encoding", "UTF-8", "-d", "."];
-            self.run_tool(javac.command().args(fixed).args(&flags).arg(file).current_dir(folder))
-                .map(drop)
+            let mut command = javac.command();
+            command.args(COMPILER_FLAGS.split(' ')).args(&flags).arg(file);
+            self.run_tool(command.env("LC_ALL", "C.UTF-8").current_dir(folder)).map(drop)
         })?;
 
-        let mut entries = classes_with_main(&folder, "");
-        entries.sort_by_key(|class| (class.rsplit('.').next() != Some(&name), class.clone()));
-        let output = "no class has a main method".to_owned();
-        let entry =
-            entries.first().ok_or(BuildError::Compile { path: self.path.to_owned(), output })?;
-        let options = [
-            format!("-Xmx{}m", (self.memory >> 20).max(16)),
-            format!("-Xss{}m", self.host.stack >> 20),
-            "-XX:+UseSerialGC".to_owned(),
-            // Performance data is a temporary file that a killed process leaves behind.
-            "-XX:-UsePerfData".to_owned(),
-            "-DONLINE_JUDGE=true".to_owned(),
-            "-cp".to_owned(),
+        let entry = self.entry(&folder, public.as_deref())?;
+        let sizes = [
+            format!("-Xmx{}m", (self.builder.memory >> 20).max(16)),
+            format!("-Xss{}m", self.builder.host.stack >> 20),
         ];
-        let arguments =
-            options.into_iter().map(OsString::from).chain([folder.into(), entry.into()]);
-        Ok(self.interpreted(java, arguments, OVERHEAD))
+        let options = OPTIONS.split(' ').map(OsString::from).chain(sizes.map(OsString::from));
+        let program = ["-cp".into(), folder.into(), entry.into()];
+        Ok(self.interpreted(Language::Java, java, options.chain(program)))
+    }
+
+    /// The class to start: the only one with a `main`, or the one that is named as if it were.
+    fn entry(&self, folder: &Path, public: Option<&str>) -> Result<String, BuildError> {
+        let mut classes = classes_with(folder, is_usual_main);
+        if classes.is_empty() {
+            // Since Java 25 it need not be static, or take arguments.
+            classes =
+                classes_with(folder, |it| it.name == "main" && it.descriptor.parameters.len() < 2);
+        }
+        let stem = self.path.file_stem().and_then(|it| it.to_str());
+        let named = [public, stem, Some("Main"), Some("Solution")].into_iter().flatten();
+        let class_named = |name| classes.iter().find(|it| it.rsplit('.').next() == Some(name));
+        let output = match (named.filter_map(class_named).next(), &classes[..]) {
+            (Some(class), _) | (None, [class]) => return Ok(class.clone()),
+            (None, []) => "no class has a main method".to_owned(),
+            _ => format!("{} each have a main method. Make one public", classes.join(" and ")),
+        };
+        Err(BuildError::Compile { path: self.path.to_owned(), output })
     }
 }
 
-/// The qualified names of the compiled classes that have `main` among their constants.
-fn classes_with_main(folder: &Path, package: &str) -> Vec<String> {
-    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let classes = |path: PathBuf| {
-        let name = format!("{package}{}", path.file_stem().unwrap_or_default().to_string_lossy());
-        if path.is_dir() {
-            return classes_with_main(&path, &format!("{name}."));
-        }
-        let has_main = |bytes: Vec<u8>| bytes.windows(7).any(|it| it == b"\x01\x00\x04main");
-        Vec::from_iter(fs::read(&path).is_ok_and(has_main).then_some(name))
-    };
-    paths.flat_map(classes).collect()
+fn is_usual_main(method: &MethodInfo<'_>) -> bool {
+    method.name == "main"
+        && method.access_flags.contains(MethodAccessFlags::PUBLIC | MethodAccessFlags::STATIC)
+        && method.descriptor.to_string() == "([Ljava/lang/String;)V"
+}
+
+/// The qualified names of the compiled classes that have such a method.
+fn classes_with(folder: &Path, is_wanted: fn(&MethodInfo<'_>) -> bool) -> Vec<String> {
+    let files = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+    let names = files.filter_map(|file| {
+        let bytes = fs::read(file.path()).ok()?;
+        let class = cafebabe::parse_class(&bytes).ok()?;
+        class.methods.iter().any(is_wanted).then(|| class.this_class.replace('/', "."))
+    });
+    names.collect()
 }
 
 /// The name of the public class, interface, enum or record at the top level.

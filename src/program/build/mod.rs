@@ -1,33 +1,34 @@
-//! Turns the file that a user names into something that runs.
+//! Turns the file or the command that a user names into something that runs.
 
 mod cache;
 mod compilers;
+mod dependencies;
 mod java;
-mod sources;
+mod tools;
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{self, Path, PathBuf};
-use std::process::Command;
-use std::time::Duration;
-use std::{env, fs, io};
+use std::sync::Mutex;
+use std::{fs, io};
 
-use super::process::{self, Host, Limits, Program, Python, escaped};
+use tools::Tool;
+
+use super::{Host, Language, Program};
+use crate::harness::Fault;
 use crate::harness::store::read_input;
 
-const COMPILER_LIMITS: Limits =
-    Limits { time: Duration::from_secs(120), memory: 8 << 30, output: 1 << 20 };
-const SHOWN_COMPILER_LINES: usize = 60;
-/// Checks a script's syntax, and prints whether the interpreter is recent and where it really is. What is on the path may
-/// be a shim that takes longer to start than Python does.
+/// Checks a script's syntax, and prints whether the interpreter is recent and where it really is.
+/// What is on the path may be a wrapper that takes longer to start than Python does.
 const PYTHON_PROBE: &str = "import sys
 sys.tracebacklimit = 0
 compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')
 sys.stdout.write('%d%s' % (sys.version_info >= (3, 9), sys.executable))";
 
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum BuildError {
+pub(super) enum BuildError {
     #[error("{}: {error}", path.display())]
     Io { path: PathBuf, error: io::Error },
     #[error(
@@ -35,6 +36,8 @@ pub(crate) enum BuildError {
         .0.display()
     )]
     UnknownKind(PathBuf),
+    #[error("{}: No such file, and `{first}` is no command on the path", whole.display())]
+    NotFound { whole: PathBuf, first: String },
     #[error("{}: this needs `{tool}`, which was not found. Install it, or set {variable}", path.display())]
     MissingTool { path: PathBuf, tool: String, variable: &'static str },
     #[error("{0} is not valid: it has an unclosed quote, or is not UTF-8")]
@@ -43,136 +46,136 @@ pub(crate) enum BuildError {
     Compile { path: PathBuf, output: String },
 }
 
-pub(crate) struct Builder<'a> {
+impl From<BuildError> for Fault {
+    fn from(error: BuildError) -> Self {
+        Self::new(error.to_string())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Builder<'a> {
     pub host: &'a Host,
     /// The heap that a runtime with a garbage collector is given.
     pub memory: u64,
+    pub sanitize: bool,
+    /// Collects the names of the variables that builds have looked at.
+    pub variables: &'a Mutex<BTreeSet<&'static str>>,
 }
 
 /// One file on its way to being a program.
 struct Build<'a> {
-    host: &'a Host,
-    memory: u64,
+    builder: Builder<'a>,
     path: &'a Path,
     absolute: PathBuf,
 }
 
-/// A compiler or interpreter, and the words that always follow it.
-#[derive(Debug, Clone)]
-struct Tool {
-    executable: PathBuf,
-    arguments: Vec<OsString>,
-}
-
-impl Builder<'_> {
-    pub fn build(&self, path: &Path) -> Result<Program, BuildError> {
-        let io_error = |error| BuildError::Io { path: path.to_owned(), error };
-        let metadata = fs::metadata(path).map_err(io_error)?;
-        if !metadata.is_file() {
-            return Err(io_error(io::Error::other("not a file")));
-        }
-        let absolute = path::absolute(path).map_err(io_error)?;
-        let build = Build { host: self.host, memory: self.memory, path, absolute };
-        let extension = path.extension().unwrap_or_default().to_string_lossy();
-        match if extension == "C" { "cpp" } else { &extension }.to_ascii_lowercase().as_str() {
-            "c" => build.compile(&compilers::C),
-            "cpp" | "cc" | "cxx" | "c++" => build.compile(&compilers::CPP),
-            "rs" => build.compile(&compilers::RUST),
-            "go" => build.go(),
-            "java" => build.java(),
-            "py" => build.python(),
-            "js" | "mjs" | "cjs" => build.javascript(),
-            _ if metadata.permissions().mode() & 0o111 != 0 => {
-                Ok(build.native(build.absolute.clone()))
+impl<'a> Builder<'a> {
+    /// `given` is a file, or else a command.
+    pub fn build(self, given: &'a Path) -> Result<Program, BuildError> {
+        let words = given.to_str().filter(|_| !given.exists()).and_then(shlex::split);
+        let Some((first, rest)) = words.as_ref().and_then(|words| words.split_first()) else {
+            return self.at(given)?.file();
+        };
+        let script = rest.first().map(Path::new).filter(|it| is_python_script(first, it));
+        let (program, rest) = match (which::which(first), script) {
+            (Ok(python), Some(script)) => {
+                let python = Tool { executable: self.at(&python)?.absolute, arguments: Vec::new() };
+                (self.at(script)?.python(python)?, &rest[1..])
             }
-            _ => Err(BuildError::UnknownKind(path.to_owned())),
-        }
+            _ if Path::new(first).is_file() => (self.at(Path::new(first))?.file()?, rest),
+            (Ok(found), _) => {
+                let build = self.at(&found)?;
+                let files = rest.iter().map(PathBuf::from).filter(|it| it.is_file()).collect();
+                (Program { files, ..build.native(Language::Command, &build.absolute) }, rest)
+            }
+            _ => return Err(BuildError::NotFound { whole: given.into(), first: first.clone() }),
+        };
+        let earlier_arguments = rest.iter().map(OsString::from).collect();
+        Ok(Program { name: given.display().to_string(), earlier_arguments, ..program })
+    }
+
+    fn at<'b>(self, path: &'b Path) -> Result<Build<'b>, BuildError>
+    where
+        'a: 'b,
+    {
+        let absolute =
+            path::absolute(path).map_err(|error| BuildError::Io { path: path.into(), error })?;
+        Ok(Build { builder: self, path, absolute })
     }
 }
 
+fn is_python_script(interpreter: &str, script: &Path) -> bool {
+    let name = interpreter.rsplit('/').next().unwrap_or_default();
+    ["python", "pypy"].contains(&name.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.'))
+        && script.extension().is_some_and(|it| it == "py")
+        && script.is_file()
+}
+
 impl Build<'_> {
-    fn python(&self) -> Result<Program, BuildError> {
-        let mut python = self.tool("PYTHON", &["python3", "python"])?;
+    fn file(&self) -> Result<Program, BuildError> {
+        let metadata = fs::metadata(self.path).map_err(|error| self.io(error))?;
+        if !metadata.is_file() {
+            return Err(self.io(io::Error::other("not a file")));
+        }
+        let extension = self.path.extension().unwrap_or_default().to_string_lossy();
+        match if extension == "C" { "cpp" } else { &extension }.to_ascii_lowercase().as_str() {
+            "c" => self.compile(&compilers::C),
+            "cpp" | "cc" | "cxx" | "c++" => self.compile(&compilers::CPP),
+            "rs" => self.compile(&compilers::RUST),
+            "go" => self.go(),
+            "java" => self.java(),
+            "py" => self.python(self.tool("PYTHON", &["python3", "python"])?),
+            "js" | "mjs" | "cjs" => self.javascript(),
+            _ if metadata.permissions().mode() & 0o111 != 0 => {
+                Ok(self.native(Language::Executable, &self.absolute))
+            }
+            _ => Err(BuildError::UnknownKind(self.path.to_owned())),
+        }
+    }
+
+    fn python(&self, mut python: Tool) -> Result<Program, BuildError> {
         let found =
             self.run_tool(python.command().args(["-c", PYTHON_PROBE]).arg(self.argument()))?;
-        let age = if found.starts_with(b"1") { Python::Recent } else { Python::Old };
+        let language = if found.starts_with(b"1") { Language::Python } else { Language::OldPython };
         let real = PathBuf::from(OsString::from_vec(found.into_iter().skip(1).collect()));
         if real.is_file() && python.arguments.is_empty() {
             python.executable = real;
         }
         // Without -B, a helper module would leave a cache folder beside the script.
-        let program = self.interpreted(python, ["-B".into(), self.absolute.clone().into()], 0);
-        Ok(Program { python: Some(age), ..program })
+        Ok(self.interpreted(language, python, ["-B".into(), self.absolute.clone().into()]))
     }
 
     fn javascript(&self) -> Result<Program, BuildError> {
         let node = self.tool("NODE", &["node", "nodejs"])?;
         self.run_tool(node.command().arg("--check").arg(&self.absolute))?;
-        let arguments = [
-            format!("--stack-size={}", self.host.stack / 1024 / 4 * 3).into(),
-            format!("--max-old-space-size={}", (self.memory >> 20).max(16)).into(),
+        let options = [
+            format!("--stack-size={}", self.builder.host.stack / 1024 / 4 * 3).into(),
+            format!("--max-old-space-size={}", (self.builder.memory >> 20).max(16)).into(),
             self.absolute.clone().into(),
         ];
-        Ok(self.interpreted(node, arguments, 128 << 20))
+        Ok(self.interpreted(Language::JavaScript, node, options))
     }
 
-    fn native(&self, executable: PathBuf) -> Program {
-        self.interpreted(Tool { executable, arguments: Vec::new() }, [], 0)
+    fn native(&self, language: Language, executable: &Path) -> Program {
+        self.interpreted(language, Tool { executable: executable.into(), arguments: vec![] }, [])
     }
 
     fn interpreted(
         &self,
+        language: Language,
         tool: Tool,
-        more: impl IntoIterator<Item = OsString>,
-        overhead: u64,
+        options: impl IntoIterator<Item = OsString>,
     ) -> Program {
-        let arguments = tool.arguments.into_iter().chain(more).collect();
         Program {
-            source: self.path.to_owned(),
+            name: self.path.display().to_string(),
+            files: vec![self.path.to_owned()],
+            language,
             executable: tool.executable,
-            arguments,
-            overhead,
-            python: None,
+            options: tool.arguments.into_iter().chain(options).collect(),
+            earlier_arguments: Vec::new(),
             later_arguments: Vec::new(),
+            is_sanitized: false,
         }
-    }
-
-    /// What `variable` names, or else the first of `defaults` that is installed.
-    fn tool(&self, variable: &'static str, defaults: &[&str]) -> Result<Tool, BuildError> {
-        let whole = env::var_os(variable).filter(|whole| Path::new(whole).is_file());
-        let mut arguments = whole.map_or_else(|| words_of(variable), |whole| Ok(vec![whole]))?;
-        let names = match arguments.is_empty() {
-            true => defaults.iter().map(OsString::from).collect(),
-            false => vec![arguments.remove(0)],
-        };
-        match names.iter().find_map(|name| path::absolute(which::which(name).ok()?).ok()) {
-            Some(executable) => Ok(Tool { executable, arguments }),
-            None => {
-                let tool = names[0].to_string_lossy().into_owned();
-                Err(BuildError::MissingTool { path: self.path.to_owned(), tool, variable })
-            }
-        }
-    }
-
-    /// Returns what the tool printed.
-    fn run_tool(&self, command: &mut Command) -> Result<Vec<u8>, BuildError> {
-        // An interrupted compiler cannot tidy up after itself.
-        command.env("TMPDIR", self.host.scratch());
-        let command = std::mem::replace(command, Command::new(""));
-        let run = process::run(self.host, command, b"", COMPILER_LIMITS)
-            .map_err(|error| self.io(error))?;
-        if run.exit_code() == Some(0) {
-            return Ok(run.stdout);
-        }
-        let printed = escaped(&[run.stdout, run.stderr].concat());
-        let mut lines: Vec<String> =
-            printed.lines().take(SHOWN_COMPILER_LINES).map(Into::into).collect();
-        if lines.is_empty()
-            || matches!(run.ending, process::Ending::TimeLimit | process::Ending::MemoryLimit)
-        {
-            lines.push(format!("the compiler {}", run.ending));
-        }
-        Err(BuildError::Compile { path: self.path.to_owned(), output: lines.join("\n") })
     }
 
     /// The path in a form that no tool takes for an option.
@@ -187,19 +190,4 @@ impl Build<'_> {
     fn io(&self, error: io::Error) -> BuildError {
         BuildError::Io { path: self.path.to_owned(), error }
     }
-}
-
-impl Tool {
-    fn command(&self) -> Command {
-        let mut command = Command::new(&self.executable);
-        command.args(&self.arguments);
-        command
-    }
-}
-
-/// A variable split as a shell would split it, though nothing in it is expanded.
-fn words_of(variable: &'static str) -> Result<Vec<OsString>, BuildError> {
-    let text = env::var_os(variable).unwrap_or_default();
-    let words = text.to_str().and_then(shlex::split).ok_or(BuildError::BadVariable(variable))?;
-    Ok(words.into_iter().map(OsString::from).collect())
 }

@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use rustc_hash::FxBuildHasher;
 pub(super) use text::TextEditor;
 
-use super::{Helper, Input};
+use super::{Input, Runner};
 use crate::harness::source::{Drawn, Plan};
 use crate::harness::{Choices, Control, Fault, Generator, NoCase, Report};
 
@@ -39,9 +39,9 @@ pub(super) struct UserGenerator<'a> {
 }
 
 impl<'a> UserGenerator<'a> {
-    pub fn new(helper: Helper<'a>) -> Result<Self, Fault> {
-        let name = helper.program.source.display().to_string();
-        let (kind, warning) = probe::kind_of(helper, &name)?;
+    pub fn new(runner: Runner<'a>) -> Result<Self, Fault> {
+        let name = runner.program.name.clone();
+        let (kind, warning) = probe::kind_of(runner, &name)?;
         Ok(Self { name, kind, warning, first_text: OnceLock::new(), has_varied: false.into() })
     }
 
@@ -53,8 +53,8 @@ impl<'a> UserGenerator<'a> {
             && (report.cases > 1 || report.exhaustive)
         {
             warnings.push(format!(
-                "the generator {} always printed the same input. Does it use its seed, the first \
-                 argument?",
+                "the generator {} always printed the same input. Does it use the seed that it is \
+                 given as an argument?",
                 self.name
             ));
         }

@@ -4,12 +4,10 @@
 //! only choose between steering and seeds. Whether anything may be claimed rests on the source.
 
 use super::Kind;
-use super::protocol::Terms;
 use super::seeded::{Seeded, with_seed};
 use super::steered::{Steered, SteeredWithSeed};
 use crate::harness::Fault;
-use crate::program::Helper;
-use crate::program::process::Python;
+use crate::program::{Language, Runner};
 
 /// The arguments with which a generator is probed, to see whether they matter.
 const PROBES: [u32; 4] = [2, 2_520, 61, 999];
@@ -26,19 +24,19 @@ enum Influence {
 
 /// The kind, and a warning if it is less than the user may expect.
 pub(super) fn kind_of<'a>(
-    helper: Helper<'a>,
+    runner: Runner<'a>,
     name: &str,
 ) -> Result<(Box<dyn Kind + 'a>, Option<String>), Fault> {
     let seeded = |seeded: Seeded<'a>, warning| Ok((Box::new(seeded) as _, warning));
-    let steered = match helper.program.python {
-        None => return seeded(Seeded(helper), None),
-        Some(Python::Old) => {
+    let steered = match runner.program.language {
+        Language::OldPython => {
             return seeded(
-                Seeded(helper),
+                Seeded(runner),
                 Some(format!("steering needs Python 3.9, so {name} is run with seeds instead")),
             );
         }
-        Some(Python::Recent) => Steered::python(helper)?,
+        Language::Python => Steered::python(runner)?,
+        _ => return seeded(Seeded(runner), None),
     };
     if steered.is_closed()? {
         return Ok((Box::new(steered), None));
@@ -64,7 +62,7 @@ pub(super) fn kind_of<'a>(
 
 fn probe(generator: &Steered<'_>) -> Result<Influence, Fault> {
     let (mut seed_matters, mut draws) = (false, false);
-    let terms = |argument| Terms { argument, most: PROBED_DRAWS, kept: PROBED_DRAWS };
+    let terms = |argument| generator.terms(argument, PROBED_DRAWS, PROBED_DRAWS);
     for (argument, seed) in PROBES.into_iter().zip(0..) {
         let first = generator.ask(&terms(1).natural(seed))?;
         draws |= first.1.count > 0;

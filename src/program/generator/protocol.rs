@@ -1,18 +1,19 @@
 //! What Crosscheck and a shim say to each other. A shim is the code that stands in for a
 //! language's random numbers inside the user's generator.
 //!
-//! Each request and each reply is one line of words on a socket. The generator's output goes to
-//! a file. ARGUMENT is the generator's first argument, and after MOST draws the run is cut.
+//! A shim is a server as in `process/servers.rs`. ARGUMENTS are the generator's, as one encoded
+//! word, and after MOST draws the run is cut.
 //!
 //! ```text
-//! describe
+//! describe [PLACE]...
 //!     closed | open
-//! random ARGUMENT MOST KEPT SEED STEERED [DECK]...
-//! replay ARGUMENT MOST KEPT LENIENT [VALUE SITE]...
+//! random ARGUMENTS MOST KEPT SEED STEERED [DECK]...
+//! replay ARGUMENTS MOST KEPT LENIENT [VALUE SITE]...
 //!     done | cut | tangled | failed  COUNT [VALUE LOW HIGH SITE]...
 //! ```
 //!
 //! - A generator is `closed` if the shim can see that only the draws decide what it prints.
+//!   Each PLACE is that of an argument that holds the seed, counted from 1.
 //! - In a `random` run, each new site takes the next DECK, round and round. A deck is moves
 //!   `anchor:offset` with commas between them. Each of the first STEERED draws makes a move from
 //!   its site's deck. All others have the generator's own odds. So every bias is chosen here, and
@@ -27,16 +28,24 @@ use fastrand::Rng;
 
 use crate::harness::source::style::{Anchor, Move, Stylist, pick};
 use crate::harness::{Choice, Site};
+use crate::program::Program;
+use crate::program::process::encoded;
 
 /// A longer tape would take too much memory, and too long to shrink.
 pub(super) const MOST_KEPT: usize = 500_000;
 const DECKS: usize = 8;
 
-pub(super) const DESCRIBE: &str = "describe\n";
+pub(super) fn describe(program: &Program) -> String {
+    let (one, other) = (program.arguments_with_seed(1), program.arguments_with_seed(2));
+    let places = (0..one.len()).filter(|&at| one[at] != other[at]);
+    places.fold("describe".to_owned(), |line, at| format!("{line} {}", at + 1)) + "\n"
+}
 
 /// What every run is told.
 #[derive(Clone, Copy)]
-pub(super) struct Terms {
+pub(super) struct Terms<'a> {
+    pub program: &'a Program,
+    /// The seed among the generator's arguments.
     pub argument: u32,
     pub most: usize,
     pub kept: usize,
@@ -56,7 +65,7 @@ pub(super) struct Reply {
     pub choices: Vec<Choice>,
 }
 
-impl Terms {
+impl Terms<'_> {
     /// A run at the generator's own odds.
     pub fn natural(self, seed: u64) -> String {
         self.line("random", [seed.to_string(), "0".to_owned()])
@@ -85,7 +94,8 @@ impl Terms {
     }
 
     fn line(self, kind: &str, words: impl IntoIterator<Item = String>) -> String {
-        let start = format!("{kind} {} {} {}", self.argument, self.most, self.kept);
+        let arguments = encoded(&self.program.arguments_with_seed(self.argument));
+        let start = format!("{kind} {arguments} {} {}", self.most, self.kept);
         words.into_iter().fold(start, |line, word| line + " " + &word) + "\n"
     }
 }

@@ -3,12 +3,12 @@
 use super::Kind;
 use crate::harness::source::{Drawn, Plan, Seed};
 use crate::harness::{Control, Fault, NoCase};
-use crate::program::{Helper, Limits};
+use crate::program::Runner;
 
 /// Seeds fit a 32-bit `int`, which is what most generators parse them into.
 pub(super) const LARGEST_SEED: u32 = i32::MAX as u32;
 
-pub(super) struct Seeded<'a>(pub Helper<'a>);
+pub(super) struct Seeded<'a>(pub Runner<'a>);
 
 /// Arguments start small, as in a shell loop, since some generators take theirs as a size.
 pub(super) fn argument(Seed { value, ordinal }: Seed) -> u32 {
@@ -22,7 +22,7 @@ pub(super) fn with_seed(seed: u32, fault: Fault) -> Fault {
 impl Seeded<'_> {
     /// The seed counts as one draw, which is on no tape.
     pub fn run(&self, seed: u32) -> Result<Drawn, Fault> {
-        let run = self.0.run(&[seed.to_string().as_ref()], b"", Limits::HELPER)?;
+        let run = self.0.help(&self.0.program.arguments_with_seed(seed), b"")?;
         Ok(Drawn { count: 1, choices: Vec::new(), text: Some(self.0.program.generated(run)?) })
     }
 }

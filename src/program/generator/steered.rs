@@ -1,16 +1,15 @@
 //! A generator whose random numbers are Crosscheck's choices.
 
-use std::process::ExitStatus;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
 
 use super::Kind;
-use super::protocol::{DESCRIBE, MOST_KEPT, Reply, Status, Terms};
+use super::protocol::{self, MOST_KEPT, Reply, Status, Terms};
 use super::seeded::{self, LARGEST_SEED, Seeded, with_seed};
 use crate::harness::source::{Drawn, MOST_DRAWS, Plan, Seed};
 use crate::harness::{Choice, Control, Fault, NoCase, Site};
-use crate::program::process::Ending;
-use crate::program::python::Pool;
-use crate::program::{Helper, Limits};
+use crate::program::process::{Ended, Ending, Job, Run, Servers};
+use crate::program::{Limits, Program, Runner, python};
 
 const PYTHON_SHIM: &[(&str, &str)] = &[
     ("steer.py", include_str!("shims/steer.py")),
@@ -23,7 +22,7 @@ const PYTHON_SHIM: &[(&str, &str)] = &[
 pub(super) struct Steered<'a> {
     /// The same generator, for the runs that cannot be steered.
     pub seeded: Seeded<'a>,
-    pool: Pool<'a>,
+    servers: Servers<'a>,
     was_tangled: AtomicBool,
 }
 
@@ -31,59 +30,76 @@ pub(super) struct Steered<'a> {
 pub(super) struct SteeredWithSeed<'a>(pub Steered<'a>);
 
 impl<'a> Steered<'a> {
-    pub fn python(helper: Helper<'a>) -> Result<Self, Fault> {
-        let pool = Pool::new(helper.host, helper.program.clone(), PYTHON_SHIM)?;
-        Ok(Self { seeded: Seeded(helper), pool, was_tangled: false.into() })
+    pub fn python(runner: Runner<'a>) -> Result<Self, Fault> {
+        // Otherwise a set of strings would come out in a different order in each interpreter.
+        let variables = &[("PYTHONHASHSEED", "0")];
+        let servers = python::servers(runner.host, &runner.program, PYTHON_SHIM, variables);
+        let servers = servers.map_err(|error| runner.program.cannot_run(&error))?;
+        Ok(Self { seeded: Seeded(runner), servers, was_tangled: false.into() })
+    }
+
+    pub fn terms(&self, argument: u32, most: usize, kept: usize) -> Terms<'_> {
+        Terms { program: self.program(), argument, most, kept }
     }
 
     pub fn is_closed(&self) -> Result<bool, Fault> {
-        let mut is_closed = false;
-        let run = self.pool.ask(DESCRIBE, b"", Limits::HELPER, |reply| {
-            is_closed = reply == "closed";
-            Some(Ending::Status(ExitStatus::default()))
-        })?;
-        self.seeded.0.program.generated(run).map(|_| is_closed)
+        let (run, reply) = self.exchange(&protocol::describe(self.program()))?;
+        self.program().generated(run).map(|_| reply == "closed")
     }
 
     pub fn ask(&self, request: &str) -> Result<(Status, Drawn), Fault> {
-        let mut reply = None;
-        let run = self.pool.ask(request, b"", Limits::HELPER, |line| {
-            Some(match reply.insert(Reply::parse(line)?).status {
-                Status::Failed => Ending::Exception,
-                _ => Ending::Status(ExitStatus::default()),
-            })
-        })?;
-        let text = self.seeded.0.program.generated(run)?;
+        let (mut run, reply) = self.exchange(request)?;
+        let reply = Reply::parse(&reply);
+        if run.exit_code() == Some(0)
+            && reply.as_ref().is_some_and(|it| it.status == Status::Failed)
+        {
+            run.ending = Ending::Exception;
+        }
+        let text = self.program().generated(run)?;
         let Some(Reply { status, count, choices }) = reply else {
             return Err(Fault::new(format!("the generator {} ended too early", self.name())));
         };
         Ok((status, Drawn { count, choices, text: (status == Status::Done).then_some(text) }))
     }
 
+    fn exchange(&self, request: &str) -> Result<(Run, String), Fault> {
+        let (mut reply, started) = (String::new(), Instant::now());
+        let run = self.servers.ask(request, Job::new(b"", Limits::HELPER), |line| {
+            reply.push_str(line);
+            Some(Ended::default())
+        });
+        Ok((run.map_err(|error| self.seeded.0.cannot_finish(&error, started))?, reply))
+    }
+
+    /// A generator is at fault only for what it does at its own odds. Other draws may be such as
+    /// chance would never give it: a `random()` of exactly 0, or a hundred equal values.
     fn run(&self, plan: Plan<'_>, argument: u32) -> Result<Drawn, Fault> {
         match plan {
             Plan::Random { seed, keeps_tape } => {
                 let kept = if keeps_tape { MOST_KEPT } else { 0 };
-                self.run_at_random(Terms { argument, most: MOST_DRAWS, kept }, seed)
+                self.run_at_random(self.terms(argument, MOST_DRAWS, kept), seed)
             }
             Plan::Replay { tape, is_lenient, most } => {
                 let most = most.min(MOST_KEPT);
-                Ok(self.ask(&Terms { argument, most, kept: most }.replay(tape, is_lenient))?.1)
+                let request = self.terms(argument, most, most).replay(tape, is_lenient);
+                Ok(self.ask(&request).map(|(_, drawn)| drawn).unwrap_or_default())
             }
         }
     }
 
-    fn run_at_random(&self, terms: Terms, seed: Seed) -> Result<Drawn, Fault> {
-        // Steering can keep a recursion or a loop from ending that ends at its own odds.
-        for request in [Terms::random, Terms::natural] {
-            match self.ask(&request(terms, seed.value))? {
-                (Status::Cut, _) => {}
-                (Status::Tangled, _) => {
-                    self.was_tangled.store(true, Ordering::Relaxed);
-                    return self.seeded.run(seeded::argument(seed));
-                }
-                (_, drawn) => return Ok(drawn),
+    fn run_at_random(&self, terms: Terms<'_>, seed: Seed) -> Result<Drawn, Fault> {
+        let (steered, natural) = (terms.random(seed.value), terms.natural(seed.value));
+        let outcome = match self.ask(&steered) {
+            Ok((Status::Cut, _)) | Err(_) if steered != natural => self.ask(&natural),
+            outcome => outcome,
+        };
+        match outcome? {
+            (Status::Cut, _) => {}
+            (Status::Tangled, _) => {
+                self.was_tangled.store(true, Ordering::Relaxed);
+                return self.seeded.run(seeded::argument(seed));
             }
+            (_, drawn) => return Ok(drawn),
         }
         let first = self.ask(&Terms { most: 8, kept: 8, ..terms }.natural(seed.value))?.1.choices;
         Err(Fault::new(format!(
@@ -94,8 +110,12 @@ impl<'a> Steered<'a> {
         )))
     }
 
-    fn name(&self) -> std::path::Display<'_> {
-        self.seeded.0.program.source.display()
+    fn program(&self) -> &Program {
+        &self.seeded.0.program
+    }
+
+    fn name(&self) -> &str {
+        &self.program().name
     }
 }
 

@@ -1,11 +1,17 @@
 //! How checkers and validators are called, and what their exit statuses mean.
 
 use std::fs;
+use std::path::{Path, PathBuf};
 
 use crate::harness::Fault;
 use crate::harness::store::read_input;
-use crate::program::Helper;
-use crate::program::process::{Limits, Run, escaped};
+use crate::program::process::{Run, escaped};
+use crate::program::{Program, Runner};
+
+/// Python, Java, Node and Go crash with a status that testlib reads as a wrong answer.
+const CRASH_MARKS: [&str; 4] =
+    ["Traceback (most recent call last)", "Exception in thread", "Node.js v", "goroutine 1 ["];
+const TRY_KATTIS: &str = "Does it need --protocol kattis?";
 
 /// The convention that a checker and a validator follow.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -17,64 +23,107 @@ pub(crate) enum Protocol {
     Kattis,
 }
 
-impl Protocol {
-    /// The checker's message if it rejects `actual`.
-    pub(super) fn check(
-        self,
-        checker: &Helper<'_>,
-        [input, expected, actual]: [&[u8]; 3],
-    ) -> Result<Option<String>, Fault> {
-        let cannot_run = |error| checker.program.cannot_run(&error);
-        let work_dir = checker.host.work_dir().map_err(cannot_run)?;
-        let file = |name, content| {
-            let path = work_dir.join(name);
-            fs::write(&path, content).map(|()| path).map_err(cannot_run)
-        };
-        let (input, expected) = (file("input", input)?, file("expected", expected)?);
-        let (paths, stdin) = match self {
-            Self::Testlib => ([input, file("actual", actual)?, expected], &[][..]),
-            Self::Kattis => {
-                // The empty name makes the path end in a separator.
-                let feedback = work_dir.join("feedback").join("");
-                fs::create_dir(&feedback).map_err(cannot_run)?;
-                ([input, expected, feedback], actual)
-            }
-        };
-        let run =
-            checker.run(&paths.each_ref().map(|path| path.as_os_str()), stdin, Limits::HELPER)?;
-        let message = match (self, run.exit_code()) {
-            (Self::Testlib, Some(0)) | (Self::Kattis, Some(42)) => return Ok(None),
-            (Self::Testlib, Some(1 | 2 | 4 | 8)) if !ended_in_exception(&run) => {
-                [run.stdout, run.stderr].concat()
-            }
-            (Self::Kattis, Some(43)) => {
-                read_input(&work_dir.join("feedback/judgemessage.txt")).unwrap_or(run.stderr)
-            }
-            (Self::Testlib, Some(42 | 43)) => {
-                let message = checker.program.broke("checker", &run).message;
-                return Err(Fault::new(format!("{message}\nDoes it need --protocol kattis?")));
-            }
-            _ => return Err(checker.program.broke("checker", &run)),
-        };
-        Ok(Some(escaped(message.trim_ascii())))
-    }
+pub(in crate::program) struct Checker<'a>(pub Runner<'a>, pub Protocol);
 
-    /// The validator's run if it does not accept `input`.
-    pub(super) fn validate(
+pub(in crate::program) struct Validator<'a>(pub Runner<'a>, pub Protocol);
+
+/// Makes the folder in which a Kattis program leaves its messages.
+pub(super) fn feedback_folder(parent: &Path) -> std::io::Result<PathBuf> {
+    // The empty name makes the path end in a separator.
+    let feedback = parent.join("feedback").join("");
+    fs::create_dir(&feedback).map(|()| feedback)
+}
+
+impl Protocol {
+    /// The message of a `program` that has rejected an answer, after a run with its files in
+    /// `folder`.
+    pub(super) fn objection(
         self,
-        validator: &Helper<'_>,
-        input: &[u8],
-    ) -> Result<Option<Run>, Fault> {
-        let run = validator.run(&[], input, Limits::HELPER)?;
-        let accepting = if self == Self::Kattis { 42 } else { 0 };
-        Ok((run.exit_code() != Some(accepting)).then_some(run))
+        role: &str,
+        program: &Program,
+        run: &Run,
+        folder: &Path,
+    ) -> Result<Option<String>, Fault> {
+        let messages = ["judgemessage.txt", "judgeerror.txt"]
+            .map(|name| read_input(&folder.join("feedback").join(name)).unwrap_or_default());
+        let feedback = escaped(messages.join(&b'\n').trim_ascii());
+        let printed = || escaped([&run.stdout[..], &run.stderr].concat().trim_ascii());
+        let hint = match (self, run.exit_code()) {
+            (Self::Testlib, Some(0)) | (Self::Kattis, Some(42)) => return Ok(None),
+            (Self::Testlib, Some(1 | 2 | 4 | 8)) if !run.has_said(&CRASH_MARKS) => {
+                return Ok(Some(printed()));
+            }
+            (Self::Kattis, Some(43)) if feedback.is_empty() => return Ok(Some(printed())),
+            (Self::Kattis, Some(43)) => return Ok(Some(feedback)),
+            (Self::Testlib, Some(42 | 43)) => TRY_KATTIS.to_owned(),
+            (Self::Testlib, Some(7)) => {
+                "That status gives points, and it is not known how many are \
+                full marks. Make it accept or reject."
+                    .to_owned()
+            }
+            (Self::Kattis, _) if !feedback.is_empty() => format!("Its message:\n{feedback}"),
+            _ => String::new(),
+        };
+        Err(Fault::new(format!("{}\n{hint}", program.broke(role, run).message).trim_end()))
     }
 }
 
-/// Python, Java, Node and Go crash with a status that testlib reads as a wrong answer.
-fn ended_in_exception(run: &Run) -> bool {
-    let stderr = String::from_utf8_lossy(&run.stderr);
-    let marks =
-        ["Traceback (most recent call last)", "Exception in thread", "Node.js v", "goroutine 1 ["];
-    stderr.lines().any(|line| marks.iter().any(|mark| line.starts_with(mark)))
+impl Checker<'_> {
+    /// Its message if it rejects `actual`.
+    pub(super) fn objection(
+        &self,
+        input: &[u8],
+        expected: &[u8],
+        actual: &[u8],
+    ) -> Result<Option<String>, Fault> {
+        let Self(checker, protocol) = self;
+        let cannot_run = |error| checker.program.cannot_run(&error);
+        let folder = checker.host.work_dir().map_err(cannot_run)?;
+        let file = |name, content| {
+            let path = folder.join(name);
+            fs::write(&path, content).map(|()| path).map_err(cannot_run)
+        };
+        let (input, expected) = (file("input", input)?, file("expected", expected)?);
+        let (paths, stdin) = match protocol {
+            Protocol::Testlib => ([input, file("actual", actual)?, expected], &[][..]),
+            Protocol::Kattis => {
+                ([input, expected, feedback_folder(&folder).map_err(cannot_run)?], actual)
+            }
+        };
+        let run = checker.call(&paths.each_ref().map(|path| path.as_os_str()), stdin)?;
+        protocol.objection("checker", &checker.program, &run, &folder)
+    }
+
+    /// The expected output is then empty, and must have no part in a rejection.
+    pub(super) fn objection_without_answer(
+        &self,
+        input: &[u8],
+        actual: &[u8],
+    ) -> Result<Option<String>, Fault> {
+        const NEED: &str = "the expected output was empty, since there is no --reference";
+        let objection = self.objection(input, b"", actual);
+        let objection =
+            objection.map_err(|it| Fault::new(format!("{NEED}, and {}", it.message)))?;
+        if objection.is_some() && matches!(self.objection(input, actual, actual), Ok(None)) {
+            let name = &self.0.program.name;
+            return Err(Fault::new(format!("{NEED}, but the checker {name} compares with it")));
+        }
+        Ok(objection)
+    }
+}
+
+impl Validator<'_> {
+    /// How it ended, if it does not accept `input`.
+    pub fn objection(&self, input: &[u8]) -> Result<Option<String>, Fault> {
+        let Self(validator, protocol) = self;
+        let run = validator.call(&[], input)?;
+        let hint = match (protocol, run.exit_code()) {
+            (Protocol::Testlib, Some(0)) | (Protocol::Kattis, Some(42)) => return Ok(None),
+            (Protocol::Testlib, Some(42)) => TRY_KATTIS,
+            (Protocol::Kattis, Some(0)) => "With --protocol kattis, it must accept with status 42.",
+            _ => "",
+        };
+        let message = validator.program.broke("validator", &run).message;
+        Ok(Some(format!("{message}\n{hint}").trim_end().to_owned()))
+    }
 }

@@ -1,32 +1,59 @@
-//! The oracle for a problem of the user's: their validator, then their reference.
+//! The user's slow but right program.
 
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 use std::time::Duration;
 
 use super::reach::Reach;
-use super::solution::Expected;
-use super::{Protocol, Solution};
+use super::{Expected, Solver};
+use crate::harness::Fault;
 use crate::harness::report::count_of;
-use crate::harness::{Failure, Fault, Oracle, Purpose, Tally};
 use crate::program::process::Ending;
-use crate::program::{Helper, Input, Limits};
+use crate::program::{Limits, Start};
 
 pub(in crate::program) struct Reference<'a> {
-    solution: Solution<'a>,
-    program: Helper<'a>,
-    time: Duration,
-    validator: Option<(Helper<'a>, Protocol)>,
+    pub solver: Solver<'a>,
+    limits: Limits,
     reach: Mutex<Reach>,
+    /// Set once it has left an input unread: whether it reads that in an empty folder.
+    prefers_a_file: OnceLock<bool>,
 }
 
 impl<'a> Reference<'a> {
-    pub fn new(
-        solution: Solution<'a>,
-        program: Helper<'a>,
-        time: Duration,
-        validator: Option<(Helper<'a>, Protocol)>,
-    ) -> Self {
-        Self { solution, program, time, validator, reach: Mutex::default() }
+    pub fn new(solver: Solver<'a>, time: Duration) -> Self {
+        let limits = Limits { time, ..Limits::HELPER };
+        Self { solver, limits, reach: Mutex::default(), prefers_a_file: OnceLock::new() }
+    }
+
+    pub fn expect(&self, input: &[u8], start: Start) -> Result<Expected, Fault> {
+        let mut run = self.solver.answer(input, self.limits, start)?.run;
+        if run.lost_a_thread() {
+            run.ending = Ending::Exception;
+        }
+        if matches!(run.ending, Ending::TimeLimit | Ending::MemoryLimit) {
+            return Ok(Expected::Unknown);
+        }
+        if run.ignored_input && *self.prefers_a_file.get_or_init(|| self.reads_elsewhere(input)) {
+            return Err(Fault::new(format!(
+                "the reference {} did not read its input. In an empty folder it does, so it seems \
+                 to prefer a file in this one",
+                self.solver.program().name
+            )));
+        }
+        if run.exit_code() != Some(0) {
+            return Err(self.solver.program().broke("reference", &run));
+        }
+        Ok(Expected::Output { text: run.stdout, ignores_input: run.ignored_input })
+    }
+
+    /// As [`expect`](Self::expect), for an input of the search, which learns from how it went.
+    pub(super) fn expect_and_note(&self, input: &[u8], start: Start) -> Result<Expected, Fault> {
+        let expected = self.expect(input, start)?;
+        self.reach().note(input.len(), !matches!(expected, Expected::Unknown));
+        Ok(expected)
+    }
+
+    pub(super) fn admits(&self, input: &[u8], refused: u64) -> bool {
+        self.reach().admits(input.len(), refused as usize)
     }
 
     /// What an agreement does not cover.
@@ -42,43 +69,12 @@ impl<'a> Reference<'a> {
         })
     }
 
+    fn reads_elsewhere(&self, input: &[u8]) -> bool {
+        let answer = |it: &_| self.solver.answer_in(it, input, self.limits, Start::Warm);
+        self.solver.folder().and_then(|it| answer(&it)).is_ok_and(|it| !it.run.ignored_input)
+    }
+
     fn reach(&self) -> MutexGuard<'_, Reach> {
         self.reach.lock().expect("no thread panics")
-    }
-
-    fn expect(&self, input: &Input) -> Result<Expected, Fault> {
-        if let Some((validator, protocol)) = &self.validator
-            && let Some(run) = protocol.validate(validator, &input.text)?
-        {
-            if input.is_edited {
-                return Ok(Expected::Invalid);
-            }
-            let message = validator.program.broke("validator", &run).message;
-            return Err(Fault::new(format!("this input is not accepted as valid: {message}")));
-        }
-        let run =
-            self.program.run(&[], &input.text, Limits { time: self.time, ..Limits::HELPER })?;
-        let expected = match run.ending {
-            Ending::TimeLimit | Ending::MemoryLimit => Expected::Unknown,
-            _ if run.exit_code() == Some(0) => Expected::Output(run.stdout),
-            _ => return Err(self.program.program.broke("reference", &run)),
-        };
-        self.reach().note(input.text.len(), matches!(expected, Expected::Output(_)));
-        Ok(expected)
-    }
-}
-
-impl Oracle<Input> for Reference<'_> {
-    fn check(
-        &self,
-        input: &Input,
-        purpose: Purpose<'_>,
-        tally: &mut Tally,
-    ) -> Result<Option<Failure>, Fault> {
-        self.solution.judge(&input.text, purpose, tally, || self.expect(input))
-    }
-
-    fn admits(&self, input: &Input, refused: u64) -> bool {
-        self.reach().admits(input.text.len(), refused as usize)
     }
 }

@@ -2,17 +2,18 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::os::unix::process::ExitStatusExt;
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use bytesize::ByteSize;
 use rustix::process::Signal;
 
 use super::outcomes::{Outcome, Outcomes};
-use super::{Protocol, Tokens};
+use super::solver::{Answer, NAMED_FILES_HINT};
+use super::{Comparison, Solver};
 use crate::harness::{Failure, Fault, Oracle, Purpose, Tally, Verdict};
 use crate::program::process::{Ending, MOST_STDERR_BYTES, Run, escaped};
-use crate::program::{Helper, Host, Limits, Program};
+use crate::program::{Cost, Limits, Start, sanitizers};
 
 /// A program may print this much more than twice the expected output.
 const OUTPUT_SLACK: usize = 1 << 20;
@@ -21,64 +22,103 @@ const KEPT_PARTIAL_OUTPUT: usize = 1 << 10;
 /// While a timeout shrinks, a run must take this many times the limit to count as one.
 const TIME_MARGIN: u32 = 2;
 
-pub(in crate::program) enum Comparison<'a> {
-    Tokens(Tokens),
-    Checker(Box<Helper<'a>>, Protocol),
-}
-
 /// What the problem says about an input.
-pub(super) enum Expected {
-    Output(Vec<u8>),
+pub(in crate::program) enum Expected {
+    Output {
+        text: Vec<u8>,
+        /// Whether the reference printed it without reading the input.
+        ignores_input: bool,
+    },
     /// The reference cannot afford it. A crash on it still counts.
     Unknown,
+    /// There is no reference.
+    Nothing,
     Invalid,
 }
 
+impl Expected {
+    pub fn of(text: Vec<u8>) -> Self {
+        Self::Output { text, ignores_input: false }
+    }
+
+    pub fn text(&self) -> Option<&[u8]> {
+        if let Self::Output { text, .. } = self { Some(text) } else { None }
+    }
+}
+
 pub(in crate::program) struct Solution<'a> {
-    host: &'a Host,
-    pub program: Program,
-    comparison: Comparison<'a>,
+    pub solver: Solver<'a>,
+    pub comparison: Comparison<'a>,
     time: Duration,
     memory: u64,
     outcomes: Mutex<Outcomes>,
     hasher: RandomState,
+    seen: Mutex<Seen>,
+}
+
+/// What the runs that passed have in common.
+#[derive(Default)]
+struct Seen {
+    /// The most that any used.
+    cost: Option<Cost>,
+    has_compared: bool,
+    has_printed: bool,
+    has_read: bool,
+    has_ignored: bool,
 }
 
 impl<'a> Solution<'a> {
     pub fn new(
-        host: &'a Host,
-        program: Program,
+        solver: Solver<'a>,
         comparison: Comparison<'a>,
         time: Duration,
         memory: u64,
     ) -> Self {
-        Self {
-            host,
-            program,
-            comparison,
-            time,
-            memory,
-            outcomes: Mutex::default(),
-            hasher: RandomState::new(),
-        }
+        let (outcomes, hasher, seen) = Default::default();
+        Self { solver, comparison, time, memory, outcomes, hasher, seen }
     }
 
-    /// Calls `expect` only if the input has to be run.
+    /// Calls `expect` only if the input has to be run, and again if it `is_warm` and has to confirm.
     pub(super) fn judge(
         &self,
         input: &[u8],
         purpose: Purpose<'_>,
         tally: &mut Tally,
-        expect: impl FnOnce() -> Result<Expected, Fault>,
+        is_warm: bool,
+        expect: impl Fn(Start) -> Result<Expected, Fault>,
     ) -> Result<Option<Failure>, Fault> {
         let is_shrinking = matches!(purpose, Purpose::Shrink(_));
         let needs_margin = is_shrinking && purpose.focus().is_some_and(Failure::is_timed);
         let time = self.time.saturating_mul(if needs_margin { TIME_MARGIN } else { 1 });
+        let run = |expected: &Expected, start| Ok(self.run(input, expected, time, start)?.0);
+        let confirmed = || {
+            if matches!(purpose, Purpose::Repeat(_)) {
+                return run(&expect(Start::Fresh)?, Start::Fresh);
+            }
+            let expected = expect(Start::Warm)?;
+            // A warm interpreter could hide a fault that every run has, such as a missing import.
+            let is_first = self.seen().cost.is_none() && !is_shrinking;
+            let start = if is_first { Start::Fresh } else { Start::Warm };
+            let outcome = run(&expected, start)?;
+            let is_wanted = |it| purpose.focus().is_none_or(|focus: &Failure| focus.is_like(it));
+            match &outcome {
+                Outcome::Failed(failure) if is_wanted(failure) && !needs_margin => {
+                    if is_warm && !is_shrinking && failure.verdict == Verdict::WrongAnswer {
+                        run(&expect(Start::Fresh)?, Start::Fresh)
+                    } else if start == Start::Warm && self.solver.runner.can_start_warm() {
+                        run(&expected, Start::Fresh)
+                    } else {
+                        Ok(outcome)
+                    }
+                }
+                _ => Ok(outcome),
+            }
+        };
         let key = self.hasher.hash_one((input, time));
         let outcomes = || self.outcomes.lock().expect("no thread panics");
         let known = is_shrinking.then(|| outcomes().get(key)).flatten();
         let outcome = known.map(Ok).unwrap_or_else(|| {
-            let outcome = expect().and_then(|expected| self.run(input, expected, time));
+            let outcome: Result<_, Fault> = confirmed();
             outcomes().insert(key, outcome.as_ref().unwrap_or(&Outcome::Uncompared), is_shrinking);
             outcome.map_err(|fault| fault.on(escaped(input)))
         })?;
@@ -86,56 +126,75 @@ impl<'a> Solution<'a> {
         Ok(if let Outcome::Failed(failure) = outcome { Some(*failure) } else { None })
     }
 
-    fn run(&self, input: &[u8], expected: Expected, time: Duration) -> Result<Outcome, Fault> {
-        let expected = match expected {
-            Expected::Output(output) => Some(output),
-            Expected::Unknown => None,
-            Expected::Invalid => return Ok(Outcome::Uncompared),
-        };
-        let output = match (&expected, &self.comparison) {
-            (Some(expected), Comparison::Tokens(_)) => 2 * expected.len() + OUTPUT_SLACK,
-            _ => 2 * Limits::HELPER.output + OUTPUT_SLACK,
-        };
-        let limits = Limits { time, memory: self.memory, output };
-        let run = self.program.run(self.host, input, limits)?;
-        let failure = match (run.exit_code(), &expected) {
-            (Some(0), None) => return Ok(Outcome::Uncompared),
-            (Some(0), Some(expected)) => {
-                self.wrong_answer(input, expected, &run.stdout)?.map(|failure| {
-                    let details: Vec<String> =
-                        failure.detail.into_iter().chain(run.end_of_stderr()).collect();
-                    Failure { detail: (!details.is_empty()).then(|| details.join("\n")), ..failure }
-                })
-            }
-            _ => Some(self.bad_ending(&run, limits)),
-        };
-        Ok(failure.map_or(Outcome::Passed, |failure| {
-            Outcome::Failed(Box::new(Failure {
-                expected: expected.as_deref().map(escaped),
-                ..failure
-            }))
-        }))
+    /// One run, as a judge would make it.
+    pub fn test(&self, input: &[u8], expected: &Expected) -> Result<(Outcome, Cost), Fault> {
+        self.run(input, expected, self.time, Start::Fresh)
     }
 
-    fn wrong_answer(
+    /// The most that a run used which did not fail.
+    pub fn cost(&self) -> Option<Cost> {
+        self.seen().cost
+    }
+
+    /// Why the runs that passed show nothing.
+    pub fn vacuity(&self) -> Option<Fault> {
+        let seen = self.seen();
+        (seen.has_compared && !seen.has_printed).then(|| {
+            Fault::new(format!("nothing was compared: every output was empty.\n{NAMED_FILES_HINT}"))
+        })
+    }
+
+    pub fn warning(&self) -> Option<String> {
+        let (seen, name) = (self.seen(), &self.solver.program().name);
+        (seen.has_ignored && !seen.has_read).then(|| format!("{name} did not read its input"))
+    }
+
+    fn seen(&self) -> MutexGuard<'_, Seen> {
+        self.seen.lock().expect("no thread panics")
+    }
+
+    fn run(
         &self,
         input: &[u8],
-        expected: &[u8],
-        actual: &[u8],
-    ) -> Result<Option<Failure>, Fault> {
-        let wrong =
-            || Failure { actual: Some(escaped(actual)), ..self.failure(Verdict::WrongAnswer) };
-        Ok(match &self.comparison {
-            Comparison::Tokens(tokens) => tokens
-                .first_difference(expected, actual)
-                .map(|token| Failure { difference: Some(token), ..wrong() }),
-            Comparison::Checker(checker, protocol) => {
-                protocol.check(checker, [input, expected, actual])?.map(|message| {
-                    let detail = format!("The checker rejects the output.\n{message}");
-                    Failure { detail: Some(detail.trim_end().to_owned()), ..wrong() }
-                })
+        expected: &Expected,
+        time: Duration,
+        start: Start,
+    ) -> Result<(Outcome, Cost), Fault> {
+        let output = match (expected, &self.comparison) {
+            (Expected::Invalid, _) => return Ok((Outcome::Uncompared, Cost::default())),
+            (Expected::Output { text, .. }, Comparison::Tokens(_)) => 2 * text.len(),
+            _ => 2 * Limits::HELPER.output,
+        };
+        let limits = Limits { time, memory: self.memory, output: output + OUTPUT_SLACK };
+        let Answer { mut run, written } = self.solver.answer(input, limits, start)?;
+        let name = &self.solver.program().name;
+        let wrong = match (run.exit_code(), expected) {
+            (Some(0), Expected::Output { .. } | Expected::Nothing) => {
+                self.comparison.fault_in(name, input, expected.text(), &run.stdout)?
             }
-        })
+            _ => None,
+        };
+        if run.lost_a_thread() && (wrong.is_some() || expected.text().is_none()) {
+            run.ending = Ending::Exception;
+        }
+        let mut failure = match wrong {
+            _ if run.exit_code() != Some(0) => self.bad_ending(&run, limits),
+            Some(wrong) => with_details(wrong, run.end_of_stderr()),
+            None => return Ok((self.pass(input, expected, &run), run.cost)),
+        };
+        failure.expected = expected.text().map(escaped);
+        let failure = with_details(failure, hints(&run, written, expected));
+        Ok((Outcome::Failed(Box::new(failure)), run.cost))
+    }
+
+    fn pass(&self, input: &[u8], expected: &Expected, run: &Run) -> Outcome {
+        let mut seen = self.seen();
+        seen.cost = Some(seen.cost.unwrap_or_default().max(run.cost));
+        seen.has_compared |= expected.text().is_some();
+        seen.has_printed |= !run.printed_nothing();
+        seen.has_read |= !run.ignored_input && !input.is_empty();
+        seen.has_ignored |= run.ignored_input;
+        if matches!(expected, Expected::Unknown) { Outcome::Uncompared } else { Outcome::Passed }
     }
 
     fn bad_ending(&self, run: &Run, limits: Limits) -> Failure {
@@ -155,16 +214,14 @@ impl<'a> Solution<'a> {
             }
         };
         let limit = limit.map(|limit| format!("The limit is {limit}. ")).unwrap_or_default();
+        let program = self.solver.program();
+        let place = sanitizers::error_in(run, program).and_then(|error| error.place);
         Failure {
-            cause: cause_of(run.ending),
+            cause: place.unwrap_or_else(|| cause_of(run.ending)),
             actual: Some(escaped(&run.stdout[..run.stdout.len().min(KEPT_PARTIAL_OUTPUT)])),
-            detail: Some(format!("{limit}The program {}", run.describe())),
-            ..self.failure(verdict)
+            detail: Some(format!("{limit}The program {}", program.describe(run))),
+            ..Failure::new(verdict, &program.name)
         }
-    }
-
-    fn failure(&self, verdict: Verdict) -> Failure {
-        Failure::new(verdict, &self.program.source.to_string_lossy())
     }
 }
 
@@ -176,8 +233,26 @@ impl Oracle<(Vec<u8>, Vec<u8>)> for Solution<'_> {
         purpose: Purpose<'_>,
         tally: &mut Tally,
     ) -> Result<Option<Failure>, Fault> {
-        self.judge(input, purpose, tally, || Ok(Expected::Output(expected.clone())))
+        self.judge(input, purpose, tally, false, |_| Ok(Expected::of(expected.clone())))
     }
+}
+
+fn with_details(failure: Failure, more: impl IntoIterator<Item = String>) -> Failure {
+    let details: Vec<String> = failure.detail.into_iter().chain(more).collect();
+    Failure { detail: (!details.is_empty()).then(|| details.join("\n")), ..failure }
+}
+
+/// Signs that a program was not run as it expects to be.
+fn hints(run: &Run, written: Option<String>, expected: &Expected) -> Vec<String> {
+    let mut hints = Vec::new();
+    hints.extend(run.ignored_input.then(|| "The solution did not read its input.".to_owned()));
+    hints.extend(written.as_ref().map(|name| format!("It printed nothing, but wrote {name}.")));
+    let may_use_files = written.is_some() || (run.ignored_input && run.printed_nothing());
+    hints.extend(may_use_files.then(|| NAMED_FILES_HINT.to_owned()));
+    if matches!(expected, Expected::Output { ignores_input: true, .. }) {
+        hints.push("The reference did not read its input.".to_owned());
+    }
+    hints
 }
 
 /// One overrun of a buffer ends in several signals, depending on how far it goes.

@@ -1,5 +1,8 @@
 //! Compares two outputs token by token.
 
+/// testlib adds this to the tolerance, so that the last digit that is printed may differ.
+const SLACK: f64 = 1e-15;
+
 #[derive(Debug, Default, Clone, Copy)]
 pub(crate) struct Tokens {
     /// The absolute or relative error that numbers may have. Without it, `1.0` differs from `1`.
@@ -19,13 +22,9 @@ impl Tokens {
     }
 
     fn matches(self, expected: &[u8], actual: &[u8]) -> bool {
-        let is_close = |tolerance: f64| {
-            let (expected, actual) = (number(expected)?, number(actual)?);
-            Some((actual - expected).abs() <= tolerance * expected.abs().max(1.0))
-        };
         let folded = |token| str::from_utf8(token).ok().map(str::to_lowercase);
         expected == actual
-            || self.tolerance.and_then(is_close).unwrap_or(false)
+            || self.tolerance.and_then(|it| is_close(expected, actual, it)).unwrap_or(false)
             || (self.ignore_case && folded(expected).is_some_and(|it| Some(it) == folded(actual)))
     }
 }
@@ -34,8 +33,21 @@ fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
 }
 
-fn number(token: &[u8]) -> Option<f64> {
-    str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
+/// `None` unless both are numbers.
+fn is_close(expected: &[u8], actual: &[u8], tolerance: f64) -> Option<bool> {
+    let (expected, actual) = (str::from_utf8(expected).ok()?, str::from_utf8(actual).ok()?);
+    let number = |token: &str| token.parse().ok().filter(|number: &f64| number.is_finite());
+    let (right, found) = (number(expected)?, number(actual)?);
+    let scale = right.abs().max(1.0);
+    // A float cannot tell long integers apart.
+    if let (Ok(expected), Ok(actual)) = (expected.parse::<i128>(), actual.parse::<i128>()) {
+        return Some(expected.abs_diff(actual) as f64 <= tolerance * scale);
+    }
+    let is_integer = |it: &str| it.trim_start_matches('-').bytes().all(|it| it.is_ascii_digit());
+    if is_integer(expected) && is_integer(actual) && tolerance < SLACK {
+        return Some(false);
+    }
+    Some((found - right).abs() <= (tolerance + SLACK) * scale)
 }
 
 #[cfg(test)]
@@ -55,6 +67,18 @@ mod tests {
         assert_eq!(differs(exact, "1 yes", "1.0 yes"), Some(0));
         assert_eq!(differs(exact, "1 yes", "1 YES"), Some(1));
         assert_eq!(differs(Tokens { ignore_case: true, ..exact }, "1 yes да", "1 YES ДА"), None);
+    }
+
+    #[test]
+    fn the_last_digit_may_differ_but_not_that_of_a_long_integer() {
+        let within = |tolerance| Tokens { tolerance: Some(tolerance), ignore_case: false };
+        assert_eq!(differs(within(1e-6), "0.100000 2.5", "0.100001 2.5000025"), None);
+        assert_eq!(differs(within(1e-6), "0.100000", "0.1000011"), Some(0));
+        for zeros in [17, 50] {
+            let [one, other] = ["0", "1"].map(|last| format!("1{}{last}", "0".repeat(zeros)));
+            assert_eq!(differs(within(0.0), &one, &other), Some(0));
+            assert_eq!(differs(within(1e-9), &one, &other), None);
+        }
     }
 
     #[test]

@@ -7,8 +7,8 @@ use std::ops::Deref;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
-use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, RwLock};
+use std::time::Duration;
 
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
 use tempfile::TempDir;
@@ -17,20 +17,18 @@ use wait4::{ResUse, Wait4};
 use super::usage;
 use crate::harness::Interrupt;
 
-/// Strays are looked for after this many runs, before they can pile up.
-const RUNS_BETWEEN_SWEEPS: u32 = 32;
-
-pub(crate) struct Host {
-    pub(in crate::program) interrupt: Interrupt,
+pub(in crate::program) struct Host {
+    pub interrupt: Interrupt,
     /// How large a stack each program gets.
-    pub(in crate::program) stack: u64,
+    pub stack: u64,
     scratch: TempDir,
     idle_work_dirs: Mutex<Vec<PathBuf>>,
     /// The children that are meant to be there. Each leads its process group.
     known: Mutex<HashSet<Pid>>,
     /// Held for reading from a spawn until the child is known, and for writing by a sweep.
     spawning: RwLock<()>,
-    runs: AtomicU32,
+    /// The program that had been running longest when an interrupt stopped it, and for how long.
+    interrupted: Mutex<Option<(Duration, String)>>,
 }
 
 /// A folder that one thread has to itself for a run.
@@ -40,9 +38,9 @@ pub(in crate::program) struct WorkDir<'a> {
 }
 
 /// A child that leads a process group. Dropping it ends the whole group.
-pub(in crate::program) struct Group<'a> {
+pub(super) struct Group<'a> {
     host: &'a Host,
-    pub child: Child,
+    child: Child,
     is_ended: bool,
 }
 
@@ -63,17 +61,17 @@ impl Host {
             stack,
             scratch: TempDir::with_prefix_in("crosscheck-", parent)?,
             idle_work_dirs: Mutex::default(),
-            known: Mutex::new(usage::children(process::getpid()).into_iter().collect()),
+            known: Mutex::new(usage::adopted().into_iter().collect()),
             spawning: RwLock::default(),
-            runs: AtomicU32::new(0),
+            interrupted: Mutex::default(),
         })
     }
 
-    pub(in crate::program) fn scratch(&self) -> &Path {
+    pub fn scratch(&self) -> &Path {
         self.scratch.path()
     }
 
-    pub(in crate::program) fn work_dir(&self) -> io::Result<WorkDir<'_>> {
+    pub fn work_dir(&self) -> io::Result<WorkDir<'_>> {
         let idle = self.idle_work_dirs.lock().expect("no thread panics").pop();
         let path = match idle {
             Some(path) => path,
@@ -83,7 +81,7 @@ impl Host {
     }
 
     /// A file with no name, in memory where that is possible.
-    pub(in crate::program) fn unnamed_file(&self) -> io::Result<File> {
+    pub fn unnamed_file(&self) -> io::Result<File> {
         #[cfg(target_os = "linux")]
         if let Ok(file) = rustix::fs::memfd_create("crosscheck", rustix::fs::MemfdFlags::CLOEXEC) {
             return Ok(file.into());
@@ -91,29 +89,44 @@ impl Host {
         tempfile::tempfile_in(self.scratch())
     }
 
-    pub(in crate::program) fn spawn(&self, mut command: Command) -> io::Result<Group<'_>> {
-        if self.runs.fetch_add(1, Ordering::Relaxed).is_multiple_of(RUNS_BETWEEN_SWEEPS) {
-            self.sweep();
-        }
+    pub(super) fn spawn(&self, mut command: Command) -> io::Result<Group<'_>> {
         let _spawning = self.spawning.read().expect("no thread panics");
         let child = command.process_group(0).spawn()?;
         self.known.lock().expect("no thread panics").insert(Pid::from_child(&child));
         Ok(Group { host: self, child, is_ended: false })
     }
 
-    /// Ends the processes that left their group and lost their parent.
-    fn sweep(&self) {
-        let _no_spawning = self.spawning.write().expect("no thread panics");
-        let known = self.known.lock().expect("no thread panics");
-        let is_stray = |&pid: &Pid| {
-            !known.contains(&pid)
-                && process::getpgid(Some(pid)).is_ok_and(|it| !known.contains(&it))
+    pub fn note_interrupted(&self, name: &str, elapsed: Duration) {
+        let mut longest = self.interrupted.lock().expect("no thread panics");
+        *longest = longest.take().max(Some((elapsed, name.to_owned())));
+    }
+
+    /// A warning about the run that an interrupt has cut short, which may have been hanging.
+    pub fn interrupted_run(&self) -> Option<String> {
+        let (elapsed, name) = self.interrupted.lock().expect("no thread panics").take()?;
+        let seconds = elapsed.as_secs_f64();
+        Some(format!("{name} was still running, after {seconds:.1} s. That run has no verdict"))
+    }
+
+    /// Ends the orphans that are in no running group, and those in the group `finished`.
+    fn sweep(&self, finished: Option<Pid>) {
+        let strays = || {
+            let adopted = usage::adopted();
+            let known = self.known.lock().expect("no thread panics");
+            let is_over = |group| Some(group) == finished || !known.contains(&group);
+            let is_stray = |&pid: &Pid| {
+                !known.contains(&pid) && process::getpgid(Some(pid)).is_ok_and(is_over)
+            };
+            adopted.into_iter().filter(is_stray).collect::<Vec<_>>()
         };
+        if strays().is_empty() {
+            return;
+        }
+        let _no_spawning = self.spawning.write().expect("no thread panics");
         // A stray's own children come to us when it dies.
         loop {
-            let strays = usage::children(process::getpid()).into_iter().filter(is_stray);
-            let killed: Vec<Pid> =
-                strays.filter(|&pid| process::kill_process(pid, Signal::KILL).is_ok()).collect();
+            let mut killed = strays();
+            killed.retain(|&pid| process::kill_process(pid, Signal::KILL).is_ok());
             if killed.is_empty() {
                 return;
             }
@@ -126,7 +139,7 @@ impl Host {
 
 impl Drop for Host {
     fn drop(&mut self) {
-        self.sweep();
+        self.sweep(None);
     }
 }
 
@@ -158,7 +171,21 @@ impl Group<'_> {
         };
         while process::waitpgid(pid, WaitOptions::empty()).is_ok() {}
         self.host.known.lock().expect("no thread panics").remove(&pid);
+        self.host.sweep(None);
         ending
+    }
+
+    /// For a leader that lives on: ends whatever its last run has left behind.
+    pub fn end_descendants(&self) {
+        self.host.sweep(Some(self.pid()));
+    }
+
+    pub fn heed_interrupt(&self) -> io::Result<()> {
+        if self.host.interrupt.is_raised() {
+            Err(io::ErrorKind::Interrupted.into())
+        } else {
+            Ok(())
+        }
     }
 }
 

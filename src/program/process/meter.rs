@@ -7,16 +7,16 @@ use rustix::process::Pid;
 use super::{Ending, Limits, usage};
 
 /// How often a running program is looked at.
-pub(in crate::program) const TICK: Duration = Duration::from_millis(10);
+pub(super) const TICK: Duration = Duration::from_millis(10);
 
 /// Charges a program for processor time and for sleep, but not for waiting its turn. A busy
 /// machine therefore makes a run longer without making it fail.
-pub(in crate::program) struct Meter {
+pub(super) struct Meter {
     pid: Pid,
     limits: Limits,
     started: Instant,
     last_look: Instant,
-    asleep: Duration,
+    pub asleep: Duration,
     /// The processor time that an interpreter had already spent on earlier cases.
     earlier: Option<Duration>,
 }

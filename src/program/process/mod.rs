@@ -1,34 +1,30 @@
-//! One run of one program, under limits.
+//! One run of one process, under limits.
 
 mod host;
 mod meter;
-mod stream;
+mod run;
+mod servers;
+mod streams;
 mod usage;
 
-use std::ffi::OsString;
-use std::fmt;
-use std::io::{self, Seek, Write};
+use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::process::ExitStatusExt;
-use std::path::PathBuf;
-use std::process::{Command, ExitStatus, Stdio};
+use std::path::Path;
+use std::process::Command;
 use std::time::Duration;
 
-pub(super) use host::Group;
-pub(crate) use host::Host;
-pub(super) use meter::{Meter, TICK};
+use host::Group;
+pub(super) use host::{Host, WorkDir};
+use meter::{Meter, TICK};
+pub(crate) use run::Cost;
+pub(super) use run::{Ending, Run, escaped};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
-use stream::{Stream, read_available};
-use wait4::ResUse;
+pub(super) use servers::{Ended, Servers, encoded};
+use streams::Outputs;
+pub(super) use streams::{InputFile, MOST_STDERR_BYTES};
 
-use crate::harness::Fault;
-
-/// A run that writes more than this to stderr is stopped.
-pub(super) const MOST_STDERR_BYTES: usize = 64 << 20;
-/// How much of the end of stderr is kept.
-const KEPT_STDERR_BYTES: usize = 64 << 10;
-const SHOWN_STDERR_LINES: usize = 20;
-const SHOWN_STDERR_BYTES: usize = 2_000;
 /// What runtimes print when they are refused memory.
 const OUT_OF_MEMORY: [&str; 5] = [
     "std::bad_alloc",
@@ -38,217 +34,127 @@ const OUT_OF_MEMORY: [&str; 5] = [
     "runtime: out of memory",
 ];
 
-/// Something that can be run.
-#[derive(Debug, Clone)]
-pub(crate) struct Program {
-    /// The file as the user named it.
-    pub(crate) source: PathBuf,
-    pub(super) executable: PathBuf,
-    pub(super) arguments: Vec<OsString>,
-    /// For a runtime that limits its own heap: what it may use beyond the memory limit.
-    pub(super) overhead: u64,
-    pub(super) python: Option<Python>,
-    /// For a generator: what follows the seed.
-    pub(super) later_arguments: Vec<OsString>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Python {
-    /// Before 3.9, which our own scripts need.
-    Old,
-    Recent,
-}
-
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Limits {
+pub(super) struct Limits {
     pub time: Duration,
     pub memory: u64,
     pub output: usize,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Ending {
-    Status(ExitStatus),
-    /// An uncaught exception that left no mark on the exit status.
-    Exception,
-    TimeLimit,
-    MemoryLimit,
-    OutputLimit,
-}
-
-pub(super) struct Run {
-    pub ending: Ending,
-    pub stdout: Vec<u8>,
-    /// Only its end.
-    pub stderr: Vec<u8>,
-}
-
 impl Limits {
     /// For a generator, checker or validator, which should never come near them.
-    pub(super) const HELPER: Self = Self {
+    pub const HELPER: Self = Self {
         time: Duration::from_secs(10),
         memory: 2 << 30,
         output: crate::harness::store::MOST_INPUT_BYTES,
     };
 }
 
-impl Program {
-    pub(super) fn command(&self) -> Command {
-        let mut command = Command::new(&self.executable);
-        command.args(&self.arguments);
-        command
-    }
+/// What one run is given.
+#[derive(Clone, Copy)]
+pub(super) struct Job<'a> {
+    pub input: &'a [u8],
+    pub limits: Limits,
+    /// Where it runs, if not in the current folder.
+    pub folder: Option<&'a Path>,
+    /// A file that takes the place of stdout if the program makes it.
+    pub output_file: Option<&'a Path>,
+}
 
-    /// Whether each run has to start an interpreter or a virtual machine.
-    pub(super) fn starts_slowly(&self) -> bool {
-        self.python.is_some() || self.overhead > 0
-    }
-
-    /// Runs it in an empty folder.
-    pub(super) fn run(&self, host: &Host, input: &[u8], limits: Limits) -> Result<Run, Fault> {
-        let work_dir = host.work_dir().map_err(|error| self.cannot_run(&error))?;
-        let mut command = self.command();
-        command.current_dir(&*work_dir);
-        self.run_as(host, command, input, limits)
-    }
-
-    /// Runs `command`, which is [`command`](Self::command) with additions.
-    pub(super) fn run_as(
-        &self,
-        host: &Host,
-        command: Command,
-        input: &[u8],
-        limits: Limits,
-    ) -> Result<Run, Fault> {
-        let limits = Limits { memory: limits.memory.saturating_add(self.overhead), ..limits };
-        run(host, command, input, limits).map_err(|error| self.cannot_run(&error))
-    }
-
-    pub(super) fn cannot_run(&self, error: &io::Error) -> Fault {
-        Fault::new(format!("cannot run {}: {error}", self.source.display()))
+impl<'a> Job<'a> {
+    pub fn new(input: &'a [u8], limits: Limits) -> Self {
+        Self { input, limits, folder: None, output_file: None }
     }
 }
 
-impl Run {
-    pub fn exit_code(&self) -> Option<i32> {
-        if let Ending::Status(status) = self.ending { status.code() } else { None }
-    }
-
-    /// How it ended, and the last lines of stderr.
-    pub fn describe(&self) -> String {
-        let stderr = self.end_of_stderr().map(|lines| format!(" {lines}"));
-        format!("{}.{}", self.ending, stderr.unwrap_or_default())
-    }
-
-    pub fn end_of_stderr(&self) -> Option<String> {
-        let end = escaped(&self.stderr[self.stderr.len().saturating_sub(SHOWN_STDERR_BYTES)..]);
-        let lines: Vec<&str> = end.trim_end().lines().collect();
-        let shown = lines[lines.len().saturating_sub(SHOWN_STDERR_LINES)..].join("\n  ");
-        (!shown.is_empty()).then(|| format!("The end of stderr:\n  {shown}"))
-    }
-}
-
-impl fmt::Display for Ending {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Status(status) => match status.code() {
-                Some(code) => write!(f, "exited with status {code}"),
-                None => write!(f, "was killed by {}", status.to_string().replacen(':', "", 1)),
-            },
-            Self::Exception => f.write_str("failed"),
-            Self::TimeLimit => f.write_str("passed its time limit"),
-            Self::MemoryLimit => f.write_str("passed its memory limit"),
-            Self::OutputLimit => f.write_str("passed its output limit"),
-        }
-    }
-}
-
-/// `bytes` as text, with `\xNN` for what is not UTF-8.
-pub(super) fn escaped(bytes: &[u8]) -> String {
-    bytes
-        .utf8_chunks()
-        .map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii()))
-        .collect()
-}
-
-/// Runs `command` to its end, or until it passes a limit. Nothing in its group survives.
-pub(super) fn run(
-    host: &Host,
-    mut command: Command,
-    input: &[u8],
-    limits: Limits,
-) -> io::Result<Run> {
-    // A file, as on a judge: the program may map it, or never read it.
-    let mut stdin = host.unnamed_file()?;
-    stdin.write_all(input)?;
-    stdin.rewind()?;
-    command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut group = host.spawn(command)?;
-    let mut streams = [
-        Stream::new(group.child.stdout.take().map(OwnedFd::from), limits.output, usize::MAX),
-        Stream::new(
-            group.child.stderr.take().map(OwnedFd::from),
-            MOST_STDERR_BYTES,
-            KEPT_STDERR_BYTES,
-        ),
-    ];
-
-    let exit_notice = exit_notice(group.pid());
-    let mut meter = Meter::new(group.pid(), limits);
+/// Runs `command` to its end, or until it passes a limit. Nothing that it started survives.
+///
+/// Its standard streams are files, as on a judge: it may map them, or end without draining them.
+pub(super) fn run(host: &Host, mut command: Command, job: Job<'_>) -> io::Result<Run> {
+    let stdin = InputFile::holding(host.unnamed_file()?, job.input)?;
+    let outputs = Outputs::new(host)?;
+    command.stdin(stdin.share()?);
+    outputs.connect(&mut command)?;
+    let mut process = Process::start(host, command, job)?;
     let cut_short = loop {
-        let is_silent = streams.iter().all(|stream| stream.pipe.is_none());
-        let patience = if is_silent && exit_notice.is_none() { TICK / 100 } else { TICK };
-        read_available(&mut streams, exit_notice.as_ref(), patience)?;
-        if host.interrupt.is_raised() {
-            return Err(io::ErrorKind::Interrupted.into());
-        }
-        if streams.iter().any(Stream::is_flooded) || has_exited(group.pid())? {
+        wait_for_any(&[&process], &[])?;
+        if process.has_exited()? || outputs.is_flooded(job) {
             break None;
         }
-        if let Some(ending) = meter.exceeded() {
+        if let Some(ending) = process.exceeded()? {
             break Some(ending);
         }
     };
-    let used = group.end()?;
-    // A stray may hold a pipe open, so take what is there and wait for no end.
-    while !streams.iter().any(Stream::is_flooded)
-        && read_available(&mut streams, None, Duration::ZERO)?
-    {}
-
-    let flooded = streams.iter().any(Stream::is_flooded).then_some(Ending::OutputLimit);
-    let [stdout, stderr] = streams.map(|stream| stream.kept);
-    let ending = cut_short.or(flooded).unwrap_or_else(|| ending_of(&used, &stderr, limits));
-    Ok(Run { ending, stdout, stderr })
+    let ended = process.end()?;
+    Ok(Run { ignored_input: stdin.is_unread(), ..outputs.collect(job, ended, cut_short)? })
 }
 
-/// A program may pass a limit and end between two looks.
-fn ending_of(used: &ResUse, stderr: &[u8], limits: Limits) -> Ending {
-    // The child's peak starts at ours, since it shared our memory until it called exec.
-    let peak = used.rusage.maxrss;
-    let took_too_much =
-        peak > limits.memory && usage::own_peak_memory().is_none_or(|own| peak > own + (1 << 20));
-    let was_refused = || {
-        let stderr = String::from_utf8_lossy(stderr);
-        !used.status.success() && OUT_OF_MEMORY.iter().any(|words| stderr.contains(words))
-    };
-    if (took_too_much && used.status.signal().is_none()) || was_refused() {
-        Ending::MemoryLimit
-    } else if used.rusage.utime + used.rusage.stime > limits.time {
-        Ending::TimeLimit
-    } else {
-        Ending::Status(used.status)
+/// A running program and its limits.
+struct Process<'a> {
+    group: Group<'a>,
+    meter: Meter,
+    /// Becomes readable when the process ends, where the system offers that.
+    exit_notice: Option<OwnedFd>,
+}
+
+impl<'a> Process<'a> {
+    fn start(host: &'a Host, mut command: Command, job: Job<'_>) -> io::Result<Self> {
+        if let Some(folder) = job.folder {
+            command.current_dir(folder);
+        }
+        let group = host.spawn(command)?;
+        let (meter, exit_notice) = (Meter::new(group.pid(), job.limits), exit_notice(group.pid()));
+        Ok(Self { group, meter, exit_notice })
+    }
+
+    fn has_exited(&self) -> io::Result<bool> {
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        Ok(waitid(WaitId::Pid(self.group.pid()), options)?.is_some())
+    }
+
+    /// The limit that it has passed. An interrupt is an error.
+    fn exceeded(&mut self) -> io::Result<Option<Ending>> {
+        self.group.heed_interrupt()?;
+        Ok(self.meter.exceeded())
+    }
+
+    fn end(&mut self) -> io::Result<Ended> {
+        let used = self.group.end()?;
+        let time = used.rusage.utime + used.rusage.stime + self.meter.asleep;
+        Ok(Ended { status: used.status, cost: Cost::new(time, used.rusage.maxrss) })
     }
 }
 
-/// Becomes readable when the process ends, where the system offers that.
+/// Waits for a process to end or for one of `others`, for a tick at most.
+fn wait_for_any(processes: &[&Process<'_>], others: &[PollFd<'_>]) -> io::Result<()> {
+    let notices = processes.iter().filter_map(|process| process.exit_notice.as_ref());
+    let mut watched: Vec<_> = notices.map(|notice| PollFd::new(notice, PollFlags::IN)).collect();
+    let patience = if watched.len() == processes.len() { TICK } else { TICK / 100 };
+    watched.extend_from_slice(others);
+    let timeout = Timespec::try_from(patience).map_err(io::Error::other)?;
+    rustix::io::retry_on_intr(|| poll(&mut watched, Some(&timeout)))?;
+    Ok(())
+}
+
+/// A program may pass a limit and end between two looks.
+fn ending_of(Ended { status, cost }: Ended, stderr: &[u8], limits: Limits) -> Ending {
+    let took_too_much = cost.memory > limits.memory && cost.is_memory_exact;
+    let was_refused = || {
+        let stderr = String::from_utf8_lossy(stderr);
+        !status.success() && OUT_OF_MEMORY.iter().any(|words| stderr.contains(words))
+    };
+    if (took_too_much && status.signal().is_none()) || was_refused() {
+        Ending::MemoryLimit
+    } else if cost.time > limits.time {
+        Ending::TimeLimit
+    } else {
+        Ending::Status(status)
+    }
+}
+
 fn exit_notice(pid: Pid) -> Option<OwnedFd> {
     #[cfg(target_os = "linux")]
     return rustix::process::pidfd_open(pid, rustix::process::PidfdFlags::empty()).ok();
     #[cfg(not(target_os = "linux"))]
     return Some(pid).and(None);
-}
-
-fn has_exited(pid: Pid) -> io::Result<bool> {
-    let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-    Ok(waitid(WaitId::Pid(pid), options)?.is_some())
 }

@@ -38,10 +38,20 @@ pub(super) fn of_tree(root: Pid) -> Option<Usage> {
     }))
 }
 
-pub(super) fn children(parent: Pid) -> Vec<Pid> {
+fn children(parent: Pid) -> Vec<Pid> {
     let lists: String =
         threads(parent).filter_map(|it| fs::read_to_string(it.join("children")).ok()).collect();
-    lists.split_whitespace().filter_map(|pid| Pid::from_raw(pid.parse().ok()?)).collect()
+    pids(&lists)
+}
+
+/// The children of this process's first thread, which is the one that adopts orphans.
+pub(super) fn adopted() -> Vec<Pid> {
+    let list = fs::read_to_string(format!("/proc/{0}/task/{0}/children", std::process::id()));
+    pids(&list.unwrap_or_default())
+}
+
+fn pids(list: &str) -> Vec<Pid> {
+    list.split_whitespace().filter_map(|pid| Pid::from_raw(pid.parse().ok()?)).collect()
 }
 
 /// The most memory that this process has held.

@@ -32,7 +32,6 @@ class Source:
         self.most, self.kept = most, kept
         # How many draws need their site.
         self.watched = kept
-        self.is_natural = False
         self.count = 0
         self.record: list[int] = []
         self.status = "done"
@@ -99,7 +98,7 @@ class Decks(Source):
     def __init__(self, most: int, kept: int, words: list[str]) -> None:
         super().__init__(int(words[0]), most, kept)
         self.steered = int(words[1])
-        self.watched, self.is_natural = max(kept, self.steered), self.steered == 0
+        self.watched = max(kept, self.steered)
         self.undealt = itertools.cycle(words[2:])
         self.decks: dict[int, list[str]] = {}
         self.previous: dict[int, int] = {}

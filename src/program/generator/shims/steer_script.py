@@ -4,60 +4,21 @@ from __future__ import annotations
 
 import ast
 
-# Modules whose state a script cannot change without assigning to an attribute.
-PLAIN_MODULES = {"bisect", "collections", "functools", "heapq", "itertools", "math"}
-PLAIN_MODULES |= {"random", "string", "sys"}
-PLAIN_SYS = {"argv", "exit", "maxsize", "setrecursionlimit", "stderr", "stdout"}
-REFLECTION = {"delattr", "eval", "exec", "getattr", "globals", "locals", "open"}
-REFLECTION |= {"setattr", "vars", "exit", "quit", "input"}
 # Sets, whose order differs from run to run, and the other ways to see a hash or an address.
 UNSTEADY = {"set", "frozenset", "hash", "id", "object", "repr", "ascii", "dir", "type"}
 UNSTEADY |= {"compile", "help", "breakpoint", "memoryview"}
 # A dictionary's views make sets under `|`, `&`, `-` and `^`.
 UNSTEADY_ATTRIBUTES = {"keys", "items", "abc"}
 SEEDING = {"seed", "Random"}
-# What may be done to the first argument on its way to seeding.
+# What may be done to the seed argument on its way to seeding.
 CONVERSIONS = {"int", "str"}
 
 
-def imports_of(tree: ast.AST) -> set[str]:
-    names = set()
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            names |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom):
-            names.add(node.module or ".")
-    return names
+def can_swallow_a_cut(tree: ast.AST) -> bool:
+    return any(isinstance(node, (ast.Try, ast.With)) for node in ast.walk(tree))
 
 
-def is_plain(tree: ast.AST) -> bool:
-    """Whether the script can change nothing but its own variables, and so needs no fork."""
-    uses_of_sys = 0
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Attribute):
-            if node.attr.startswith("_") or not isinstance(node.ctx, ast.Load):
-                return False
-            if isinstance(node.value, ast.Name) and node.value.id == "sys":
-                uses_of_sys -= node.attr in PLAIN_SYS
-        elif isinstance(node, ast.Name):
-            if node.id in REFLECTION or (node.id.startswith("__") and node.id != "__name__"):
-                return False
-            uses_of_sys += node.id == "sys"
-        elif isinstance(node, ast.ImportFrom):
-            names = {alias.name for alias in node.names}
-            if any(name.startswith("_") for name in names):
-                return False
-            if node.module == "sys" and not names <= PLAIN_SYS:
-                return False
-        elif isinstance(node, ast.alias) and node.name == "sys" and node.asname:
-            return False
-        elif isinstance(node, (ast.Try, ast.With)):
-            # Either could swallow a cut.
-            return False
-    return uses_of_sys == 0 and imports_of(tree) <= PLAIN_MODULES
-
-
-def is_closed(tree: ast.Module) -> bool:
+def is_closed(tree: ast.Module, seed_places: list[int]) -> bool:
     """Whether nothing but its draws decides what a plain script prints."""
     for node in ast.walk(tree):
         if isinstance(node, (ast.Set, ast.SetComp)):
@@ -68,11 +29,11 @@ def is_closed(tree: ast.Module) -> bool:
             return False
         if isinstance(node, ast.ImportFrom) and node.module == "sys":
             return False
-    return argument_only_seeds(tree)
+    return argument_only_seeds(tree, seed_places)
 
 
-def argument_only_seeds(tree: ast.Module) -> bool:
-    """Whether the first argument goes nowhere but into one call that seeds `random`."""
+def argument_only_seeds(tree: ast.Module, seed_places: list[int]) -> bool:
+    """Whether the seed argument goes nowhere but into one call that seeds `random`."""
     parents = {child: node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
     seedings = [it for it in parents if isinstance(it, ast.Call) and name_of(it.func) in SEEDING]
     # Two different seeds may be equal for the one argument that a closed script is given.
@@ -112,7 +73,7 @@ def argument_only_seeds(tree: ast.Module) -> bool:
             return name_of(parent.func) == "len" and "len" not in redefined
         if not isinstance(parent, ast.Subscript) or not isinstance(parent.slice, ast.Constant):
             return False
-        return parent.slice.value != 1 or only_seeds(parent, frozenset())
+        return parent.slice.value not in seed_places or only_seeds(parent, frozenset())
 
     return all(is_harmless(node) for node in parents if name_of(node) == "argv")
 

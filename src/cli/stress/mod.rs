@@ -1,0 +1,144 @@
+//! `crosscheck stress`
+
+mod flags;
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+pub(super) use flags::Stress;
+
+use super::progress::with_progress;
+use super::reproduce::command_line;
+use super::{Error, Status, json};
+use crate::harness::Report;
+use crate::harness::campaign::Given;
+use crate::harness::report::printable;
+use crate::harness::store::read_input;
+use crate::program::{self, BuiltIn, Named, NamedFiles, Stressed, TestResult, Tokens};
+use crate::text::with_plain_lines;
+use crate::{Fault, Settings};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+
+impl Stress {
+    pub fn run(self) -> Result<Status, Error> {
+        self.check_combination().map_err(|why| Error::Message(why.to_owned()))?;
+        let stem = stem_of(&self.solution);
+        let folder = self.save.clone().unwrap_or_else(|| Path::new("counterexamples").join(&stem));
+        let settings = self.flags.settings(Some(DEFAULT_TIME))?.save_in(folder);
+        let name = self.problem.map_or(stem.to_string_lossy(), |game| game.name().into());
+
+        let outcome =
+            with_progress(&name, &settings, !self.flags.json, |it| self.campaign(&name, it));
+        let mut stressed = match outcome {
+            Ok(stressed) => stressed,
+            Err(fault) => {
+                let report = Report { fault: Some(fault), ..Report::empty(&name, settings.seed) };
+                return self.flags.print(&report);
+            }
+        };
+        if stressed.report.counterexample.is_some() {
+            let variables = stressed.variables.iter().copied();
+            stressed.report.reproduce =
+                Some(command_line(variables, self.words_to_repeat(&stressed)));
+        }
+        let line = || json::stress_line(&stressed);
+        self.flags.print_with(&stressed.report, &table(&stressed.tests), line)
+    }
+
+    fn check_combination(&self) -> Result<(), &'static str> {
+        if self.from.is_some() && self.problem.is_none() && self.validator.is_none() {
+            Err("--from needs --validator: nothing else can tell whether a reduced text is valid")
+        } else if self.input_file.is_some() && self.input_file == self.output_file {
+            Err("--input-file and --output-file must differ")
+        } else {
+            Ok(())
+        }
+    }
+
+    fn campaign(&self, name: &str, settings: &Settings) -> Result<Stressed, Fault> {
+        let read = |path: &Path| {
+            let text = read_input(path).and_then(|bytes| with_plain_lines(&bytes));
+            text.map_err(|error| Fault::new(format!("{}: {error}", path.display())))
+        };
+        let text = self.from.as_deref().map(read).transpose()?;
+        let built_in: BuiltIn<'_> = &|judge, effort, settings, given| {
+            self.problem.expect("there is one").stress(judge, effort, settings, given)
+        };
+        let stress = program::Stress {
+            name,
+            solution: Named { program: &self.solution, arguments: &[] },
+            built_in: self.problem.map(|_| built_in),
+            reference: named(&self.reference, &[]),
+            generator: named(&self.generator, &self.gen_arg),
+            validator: named(&self.validator, &self.validator_arg),
+            checker: named(&self.checker, &self.checker_arg),
+            tests: &self.tests,
+            given: self
+                .from
+                .as_deref()
+                .zip(text.as_deref())
+                .map(|(path, text)| Given { path, text }),
+            protocol: self.protocol,
+            tokens: Tokens { tolerance: self.tolerance, ignore_case: self.ignore_case },
+            files: NamedFiles { input: self.input_file.clone(), output: self.output_file.clone() },
+            time_limit: self.time_limit,
+            reference_time_limit: self.reference_time_limit.unwrap_or(self.time_limit),
+            memory_limit: self.memory_limit,
+            sanitize: self.sanitize,
+        };
+        Ok(stress.run(settings))
+    }
+
+    /// A test or a saved input runs first. Any other has to be found again, however long it takes.
+    fn words_to_repeat(&self, Stressed { report, is_from_test, .. }: &Stressed) -> Vec<OsString> {
+        let mut words: Vec<OsString> = std::env::args_os().skip(1).collect();
+        let is_saved = report.counterexample.as_ref().is_some_and(|it| it.saved.is_some());
+        if is_saved || *is_from_test {
+            return words;
+        }
+        let is_time = |at: usize| {
+            let is_flag =
+                words[at] == "--time" || words[at].as_encoded_bytes().starts_with(b"--time=");
+            is_flag && !words[at - 1].as_encoded_bytes().ends_with(b"-arg")
+        };
+        if let Some(at) = (1..words.len()).find(|&at| self.flags.time.is_some() && is_time(at)) {
+            words.drain(at..at + if words[at] == "--time" { 2 } else { 1 });
+        }
+        let flags =
+            [("--seed", self.flags.seed, report.seed), ("--cases", self.flags.cases, report.cases)];
+        let missing = flags.into_iter().filter(|(_, given, _)| given.is_none());
+        // Before any `--`.
+        words.splice(1..1, missing.flat_map(|(flag, _, it)| [flag.into(), it.to_string().into()]));
+        words
+    }
+}
+
+fn named<'a>(program: &'a Option<PathBuf>, arguments: &'a [OsString]) -> Option<Named<'a>> {
+    program.as_deref().map(|program| Named { program, arguments })
+}
+
+/// For a command, that of the first file that it names, or else of its last word.
+fn stem_of(solution: &Path) -> OsString {
+    let words = solution.to_str().filter(|_| !solution.exists()).and_then(shlex::split);
+    let words = words.unwrap_or_default();
+    let is_own_file = |word: &&String| Path::new(word).is_file() && !word.starts_with("/usr/");
+    let word = words.iter().find(is_own_file).or(words.last()).map_or(solution, Path::new);
+    word.file_stem().unwrap_or(OsStr::new("solution")).to_owned()
+}
+
+fn table(tests: &[TestResult]) -> String {
+    let verdict = |test: &TestResult| test.verdict.map_or("no answer".into(), |it| it.to_string());
+    let widest = |texts: Vec<String>| texts.iter().map(|it| it.chars().count()).max().unwrap_or(0);
+    let names = widest(tests.iter().map(|test| printable(&test.name)).collect());
+    let verdicts = widest(tests.iter().map(verdict).collect());
+    let row = |test: &TestResult| {
+        let cost = test.cost.map_or(String::new(), |cost| {
+            format!("{:6.3} s  {:>10}", cost.time.as_secs_f64(), cost.memory_text())
+        });
+        let row = format!("{:names$}  {:verdicts$}  {cost}", printable(&test.name), verdict(test));
+        row.trim_end().to_owned() + "\n"
+    };
+    tests.iter().map(row).collect::<String>() + if tests.is_empty() { "" } else { "\n" }
+}

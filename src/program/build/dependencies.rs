@@ -1,0 +1,61 @@
+//! The files besides its source that go into a program, so that editing one leads to a new build.
+
+use std::env;
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Path, PathBuf};
+
+/// The files that stand after the colons in rules for `make`.
+pub(super) fn prerequisites(rules: &[u8]) -> Vec<PathBuf> {
+    let (mut files, mut word, mut is_after_colon) = (Vec::new(), Vec::new(), false);
+    let mut rest = rules;
+    while let Some((&byte, after)) = rest.split_first() {
+        rest = after;
+        match (byte, after.first()) {
+            (b'\\', Some(b'\n')) => rest = &after[1..],
+            (b'\\', Some(b' ' | b'#')) | (b'$', Some(b'$')) => {
+                word.push(after[0]);
+                rest = &after[1..];
+            }
+            (b':', Some(b' ')) if !is_after_colon => (word, is_after_colon) = (Vec::new(), true),
+            (b' ' | b'\n', _) => {
+                let word = std::mem::take(&mut word);
+                if is_after_colon && !word.is_empty() {
+                    files.push(OsString::from_vec(word).into());
+                }
+                is_after_colon &= byte != b'\n';
+            }
+            _ => word.push(byte),
+        }
+    }
+    files
+}
+
+/// The objects, libraries and files of flags that `arguments` name, of which those rules say
+/// nothing.
+pub(super) fn linked_files(arguments: &[OsString]) -> Vec<PathBuf> {
+    let parts = arguments.iter().filter_map(|it| it.to_str()).flat_map(|it| it.split([',', '=']));
+    let words: Vec<&str> = parts.collect();
+    // Any word may follow a lone -L or -l. A wrong guess leads to no file.
+    let mut folders = Vec::from_iter(words.iter().map(|it| it.trim_start_matches("-L").into()));
+    folders.extend(env::split_paths(&env::var_os("LIBRARY_PATH").unwrap_or_default()));
+    let mut files: Vec<PathBuf> = Vec::new();
+    for word in &words {
+        files.push(word.trim_start_matches('@').into());
+        let library = format!("lib{}.a", word.trim_start_matches("-l"));
+        files.extend(folders.iter().map(|folder: &PathBuf| folder.join(&library)));
+    }
+    files.retain(|file| Path::is_file(file));
+    files
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_and_continued_lines_are_undone() {
+        let rules = b"a\\ b.o: a\\ b.c \\\n /x/$$y\\#.h c:d.h\n\na.rs:\n# env-dep:N=1\n";
+        assert_eq!(prerequisites(rules), ["a b.c", "/x/$y#.h", "c:d.h"].map(PathBuf::from));
+    }
+}

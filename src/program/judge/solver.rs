@@ -1,0 +1,154 @@
+//! A program that answers the problem, be it the solution or the reference: where it runs, and how
+//! its input and its output travel.
+
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::SystemTime;
+
+use crate::harness::Fault;
+use crate::harness::store::read_input;
+use crate::program::process::{InputFile, Job, Run, WorkDir, escaped};
+use crate::program::{Language, Limits, Program, Runner, Start};
+
+pub(super) const NAMED_FILES_HINT: &str =
+    "If the judge uses named files, give --input-file and --output-file.";
+
+/// The files that a judge uses in place of the standard streams.
+#[derive(Debug, Default, Clone)]
+pub(crate) struct NamedFiles {
+    pub input: Option<PathBuf>,
+    pub output: Option<PathBuf>,
+}
+
+pub(in crate::program) struct Solver<'a> {
+    pub runner: Runner<'a>,
+    role: &'static str,
+    files: &'a NamedFiles,
+    /// Whether it may depend on the files in the current folder.
+    is_local: bool,
+    trial: OnceLock<Result<(), Fault>>,
+}
+
+pub(super) struct Answer {
+    pub run: Run,
+    /// A file that it wrote, if it printed nothing.
+    pub written: Option<String>,
+}
+
+impl<'a> Solver<'a> {
+    pub fn solution(runner: Runner<'a>, files: &'a NamedFiles) -> Self {
+        let is_local = is_command(&runner.program);
+        Self { runner, role: "solution", files, is_local, trial: OnceLock::new() }
+    }
+
+    pub fn reference(runner: Runner<'a>, files: &'a NamedFiles) -> Self {
+        Self { role: "reference", is_local: true, ..Self::solution(runner, files) }
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.runner.program
+    }
+
+    pub(super) fn answer(
+        &self,
+        input: &[u8],
+        limits: Limits,
+        start: Start,
+    ) -> Result<Answer, Fault> {
+        let has_named_files = self.files.input.is_some() || self.files.output.is_some();
+        if self.is_local && !has_named_files {
+            self.trial.get_or_init(|| self.try_on_copies(input, limits)).clone()?;
+            let arguments = self.program().arguments_around(&[]);
+            let run = self.runner.run(&arguments, Job::new(input, limits), start)?;
+            return Ok(Answer { run, written: None });
+        }
+        let answer = self.answer_in(&self.folder()?, input, limits, start)?;
+        match &answer.written {
+            Some(name) if answer.run.ignored_input => Err(self.uses_named_files(name)),
+            _ => Ok(answer),
+        }
+    }
+
+    /// A folder for one run. A command finds the files of the current folder in it.
+    pub(super) fn folder(&self) -> Result<WorkDir<'a>, Fault> {
+        let folder = || {
+            let folder = self.runner.host.work_dir()?;
+            if is_command(self.program()) {
+                for entry in fs::read_dir(std::env::current_dir()?)? {
+                    let (entry, named) = (entry?, [&self.files.input, &self.files.output]);
+                    if !named.contains(&&Some(entry.file_name().into())) {
+                        symlink(entry.path(), folder.join(entry.file_name()))?;
+                    }
+                }
+            }
+            Ok(folder)
+        };
+        folder().map_err(|error| self.program().cannot_run(&error))
+    }
+
+    pub(super) fn answer_in(
+        &self,
+        folder: &Path,
+        input: &[u8],
+        limits: Limits,
+        start: Start,
+    ) -> Result<Answer, Fault> {
+        let place = |name| InputFile::holding(File::create_new(folder.join(name))?, input);
+        let input_file = self.files.input.as_ref().map(place).transpose();
+        let input_file = input_file.map_err(|error| self.program().cannot_run(&error))?;
+        let output_file = self.files.output.as_ref().map(|name| folder.join(name));
+        let job = Job { input, limits, folder: Some(folder), output_file: output_file.as_deref() };
+        let mut run = self.runner.run(&self.program().arguments_around(&[]), job, start)?;
+        run.ignored_input &= input_file.is_none_or(|file| file.is_unread());
+        let written = run.printed_nothing().then(|| self.written_in(folder)).flatten();
+        Ok(Answer { run, written })
+    }
+
+    fn written_in(&self, folder: &Path) -> Option<String> {
+        let is_new = |it: &fs::Metadata| {
+            it.is_file() && it.modified().is_ok_and(|time| time != SystemTime::UNIX_EPOCH)
+        };
+        let entries = fs::read_dir(folder).ok()?.flatten();
+        let names = entries.filter(|it| it.metadata().is_ok_and(|it| is_new(&it)));
+        let named = [&self.files.input, &self.files.output];
+        let mut names = names.map(|it| PathBuf::from(it.file_name()));
+        names.find(|it| !named.contains(&&Some(it.clone()))).map(|it| it.display().to_string())
+    }
+
+    /// Before it first runs among the user's files, it runs among copies of those that it names.
+    /// If it writes its answer to a file, it is not given the chance to overwrite theirs.
+    fn try_on_copies(&self, input: &[u8], limits: Limits) -> Result<(), Fault> {
+        let copies = || -> io::Result<_> {
+            let folder = self.runner.host.work_dir()?;
+            let sources = self.program().files.iter().filter_map(|it| read_input(it).ok());
+            let text = sources.fold(self.program().name.clone(), |all, it| all + &escaped(&it));
+            for entry in fs::read_dir(".").into_iter().flatten().flatten() {
+                let is_named = entry.file_name().to_str().is_some_and(|name| text.contains(name));
+                if is_named && entry.path().is_file() {
+                    let copy = folder.join(entry.file_name());
+                    fs::write(&copy, read_input(&entry.path()).unwrap_or_default())?;
+                    File::open(copy)?.set_modified(SystemTime::UNIX_EPOCH)?;
+                }
+            }
+            Ok(folder)
+        };
+        let folder = copies().map_err(|error| self.program().cannot_run(&error))?;
+        let Answer { run, written } = self.answer_in(&folder, input, limits, Start::Warm)?;
+        let is_answer = |name: &String| run.ignored_input || Path::new(name).exists();
+        written.filter(is_answer).map_or(Ok(()), |name| Err(self.uses_named_files(&name)))
+    }
+
+    fn uses_named_files(&self, written: &str) -> Fault {
+        let (role, name) = (self.role, &self.program().name);
+        Fault::new(format!(
+            "the {role} {name} printed nothing, and wrote {written} instead.\n{NAMED_FILES_HINT}"
+        ))
+    }
+}
+
+fn is_command(program: &Program) -> bool {
+    program.language == Language::Command || !program.earlier_arguments.is_empty()
+}

@@ -1,0 +1,101 @@
+//! The run time checks of C, C++ and Rust: how they are set, and what their reports say.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::LazyLock;
+use std::{env, fmt, fs};
+
+use super::Program;
+use super::process::{Limits, Run, escaped};
+
+/// How many times the time and the memory limit a sanitized program gets.
+const SLOWDOWN: u32 = 3;
+/// The freed memory that AddressSanitizer holds back, and its tables.
+const RESERVE: u64 = 512 << 20;
+
+/// The first error ends the run, with a status that no protocol takes for a verdict. The user's
+/// own options come last, and so win.
+pub(super) fn variables() -> impl Iterator<Item = (&'static str, &'static OsString)> {
+    static VARIABLES: LazyLock<[(&str, OsString); 3]> = LazyLock::new(|| {
+        [
+            ("ASAN_OPTIONS", "exitcode=86:detect_leaks=0:handle_abort=1:print_legend=0:"),
+            ("LSAN_OPTIONS", "detect_leaks=0:"),
+            ("UBSAN_OPTIONS", "exitcode=86:halt_on_error=1:print_stacktrace=1:"),
+        ]
+        .map(|(name, ours)| {
+            (name, [ours.into(), env::var_os(name).unwrap_or_default()].into_iter().collect())
+        })
+    });
+    VARIABLES.iter().map(|(name, value)| (*name, value))
+}
+
+pub(super) fn widen(limits: Limits) -> Limits {
+    Limits {
+        time: limits.time.saturating_mul(SLOWDOWN),
+        memory: limits.memory.saturating_mul(SLOWDOWN.into()).saturating_add(RESERVE),
+        ..limits
+    }
+}
+
+/// An error that a check has caught.
+pub(super) struct Error {
+    message: String,
+    /// The innermost place in the user's own file, and the text of that line.
+    pub place: Option<String>,
+    code: Option<String>,
+}
+
+pub(super) fn error_in(run: &Run, program: &Program) -> Option<Error> {
+    let stderr = escaped(&run.stderr);
+    let lines: Vec<&str> = stderr.lines().filter(|_| run.exit_code() != Some(0)).collect();
+    let (start, message) =
+        (0..lines.len()).find_map(|at| Some((at, message_in(&lines[at..], program)?)))?;
+    let source = program.files.first();
+    let number = source.and_then(|it| lines[start..].iter().find_map(|line| line_in(line, it)));
+    let code = source.zip(number).and_then(|(source, number)| {
+        let text = escaped(&fs::read(source).ok()?);
+        Some(text.lines().nth(number.checked_sub(1)?)?.trim().to_owned())
+    });
+    let place = source.zip(number).map(|(source, number)| format!("{}:{number}", source.display()));
+    Some(Error { message, place, code })
+}
+
+/// The error that the first of `lines` announces.
+fn message_in(lines: &[&str], program: &Program) -> Option<String> {
+    let (line, next) = (lines[0], lines.get(1).copied().unwrap_or_default());
+    let after = |mark| line.split_once(mark).map(|(_, rest)| rest);
+    if let Some(error) = after("ERROR: AddressSanitizer: ") {
+        let kind =
+            [" on ", " (pc "].iter().fold(error, |it, end| it.split(end).next().unwrap_or(it));
+        let access = next.split_once(" at 0x").map(|(access, _)| format!(", in a {access}"));
+        return Some(format!("AddressSanitizer: {kind}{}", access.unwrap_or_default()));
+    }
+    if let Some(error) = after(": runtime error: ").filter(|_| !line.starts_with("panic")) {
+        return Some(format!("runtime error: {error}"));
+    }
+    if !program.is_sanitized {
+        return None;
+    }
+    match after(": Assertion ") {
+        Some(claim) => Some(format!("Assertion {claim}")),
+        None => after("' panicked at ").or(after(") panicked at ")).map(|_| next.to_owned()),
+    }
+}
+
+/// The number in `FILE:NUMBER`, if `text` has that for `source`.
+fn line_in(text: &str, source: &Path) -> Option<usize> {
+    let name = format!("{}:", source.file_name()?.display());
+    text.match_indices(&name).find_map(|(start, _)| {
+        let is_whole_name = start == 0 || text[..start].ends_with(['/', ' ']);
+        let digits = text[start + name.len()..].split(|it: char| !it.is_ascii_digit()).next()?;
+        digits.parse().ok().filter(|_| is_whole_name)
+    })
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "  {}", self.message)?;
+        self.place.iter().try_for_each(|place| write!(f, "\n  at {place}"))?;
+        self.code.iter().try_for_each(|code| write!(f, "\n    {code}"))
+    }
+}
