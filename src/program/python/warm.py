@@ -6,23 +6,18 @@ The reply is the status from `wait`, the microseconds of processor time, and the
 
 from __future__ import annotations
 
+import contextlib
+import gc
 import io
 import os
 import resource
 import sys
 import time
-from types import TracebackType
+from typing import NoReturn
 
-from warm_script import Script, decoded
+from warm_script import Script, decoded, finish_threads
 
 BYTES_PER_UNIT = 1 if sys.platform == "darwin" else 1024
-
-
-def hide_own_frame(
-    kind: type[BaseException], error: BaseException, frames: TracebackType | None
-) -> None:
-    theirs = frames.tb_next if frames else None
-    sys.__excepthook__(kind, error.with_traceback(theirs), theirs)
 
 
 def prepare(folder: str) -> None:
@@ -44,6 +39,7 @@ def run_here(arguments: list[str]) -> int:
     """Returns the exit status."""
     streams = [new_stream(number, like) for number, like in enumerate(originals)]
     sys.stdin, sys.stdout, sys.stderr = streams
+    vars(sys).update(__stdin__=sys.stdin, __stdout__=sys.stdout, __stderr__=sys.stderr)
     variables, status = script.start(arguments), 0
     try:
         exec(script.code, variables)  # noqa: S102
@@ -52,19 +48,31 @@ def run_here(arguments: list[str]) -> int:
         if not isinstance(leaving.code, (int, type(None))):
             print(leaving.code, file=sys.stderr)
     except BaseException as error:  # noqa: BLE001
-        hide_own_frame(type(error), error, error.__traceback__)
+        theirs = error.__traceback__.tb_next if error.__traceback__ else None
+        sys.excepthook(type(error), error.with_traceback(theirs), theirs)
         status = 1
-    variables.clear()
-    for stream in streams:
-        try:
-            stream.close()
-        except ValueError:
-            continue  # The script has detached it.
+    if not script.is_plain:
+        finish_threads()
+    flushes = [it.flush for it in (sys.stdout, sys.stderr, *streams) if hasattr(it, "flush")]
+    for ending in (*flushes, variables.clear, gc.collect, *flushes):
+        # The script may have closed or detached a stream.
+        with contextlib.suppress(ValueError):
+            ending()
     return status & 0xFF
 
 
-def serve() -> list[str]:
-    """Returns only in a fork, with the arguments."""
+def run_in_fork(folder: str, arguments: list[str]) -> NoReturn:
+    modules = len(sys.modules)
+    prepare(folder)
+    status = run_here(arguments)
+    if len(sys.modules) > modules:
+        # A module of the user's may hold a file that only Python's own ending closes.
+        sys.exit(status)
+    # That ending takes longer than most runs, since it makes the fork copy nearly every page.
+    os._exit(status)
+
+
+def serve() -> None:
     socket = os.dup(0)
     with open(socket, "rb") as requests:
         for line in requests:
@@ -76,22 +84,16 @@ def serve() -> list[str]:
                 usage = resource.getrusage(resource.RUSAGE_SELF)
                 seconds = time.process_time() - started
             elif (child := os.fork()) == 0:
-                prepare(folder)
-                return arguments
+                run_in_fork(folder, arguments)
             else:
                 _, status, usage = os.wait4(child, 0)
                 seconds = usage.ru_utime + usage.ru_stime
             reply = status, seconds * 1e6, usage.ru_maxrss * BYTES_PER_UNIT
             os.write(socket, b"%d %d %d\n" % reply)
-    sys.exit()
 
 
 home, input_path = os.getcwd(), os.environ.pop("CROSSCHECK_INPUT")
 originals = [it for it in (sys.stdin, sys.stdout, sys.stderr) if isinstance(it, io.TextIOWrapper)]
 script = Script(sys.argv[1])
 script.preload()
-arguments_of_fork = serve()
-# Python made its stdin for the socket. The fork goes on to end as any script does.
-sys.stdin = vars(sys)["__stdin__"] = new_stream(0, originals[0])
-sys.excepthook = hide_own_frame
-exec(script.code, script.start(arguments_of_fork))  # noqa: S102
+serve()

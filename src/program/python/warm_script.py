@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import atexit
 import gc
 import importlib
 import os
@@ -50,6 +51,13 @@ class Script:
         sys.argv = [self.code.co_filename, *arguments]
         sys.setrecursionlimit(self.recursion_limit)
         return vars(main)
+
+
+def finish_threads() -> None:
+    """What Python does first when a script has ended."""
+    if "threading" in sys.modules:
+        sys.modules["threading"]._shutdown()
+    atexit._run_exitfuncs()
 
 
 def decoded(words: str) -> list[str]:

@@ -6,7 +6,6 @@ are files, which Crosscheck reads and empties.
 
 from __future__ import annotations
 
-import atexit
 import os
 import sys
 import threading
@@ -15,7 +14,7 @@ import traceback
 import steer_random
 from steer_draws import Decks, GivenUp, Replay, Source
 from steer_script import can_swallow_a_cut, is_closed
-from warm_script import Script, decoded
+from warm_script import Script, decoded, finish_threads
 
 REPLIED = 77
 
@@ -46,10 +45,7 @@ def run_script(script: Script, arguments: list[str], source: Source, is_forked: 
     except BaseException as error:  # noqa: BLE001
         status = complain(describe(error))
     if is_forked:
-        for thread in threading.enumerate():
-            if thread is not threading.current_thread() and not thread.daemon:
-                thread.join()
-        atexit._run_exitfuncs()
+        finish_threads()
     ours = [sys.stdout, sys.stderr, *streams]
     try:
         # Closes the files that the script opened on standard output itself.
