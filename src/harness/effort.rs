@@ -51,7 +51,7 @@ impl Effort {
         chunk: 1,
         steps_to_simplest: 2_000,
         patience: 1_000,
-        draws_per_candidate: 20_000,
+        draws_per_candidate: 2_000,
         restarts: 500,
         walk: 150,
         proof: 1_000,

@@ -64,8 +64,9 @@ fn no_run_sees_the_files_of_another() {
 #[test]
 fn waiting_for_a_processor_is_not_charged() {
     // Each run needs about a tenth of its limit, and shares its processor with dozens of others.
-    let source = "fn main() { let mut x = 1u64; for i in 0..20_000_000 { x = std::hint::black_box(x ^ i); } }";
-    let scratch = Scratch::new().with("busy.rs", source).with("quiet.rs", "fn main() {}");
+    let source = "fn main() { let mut x = 1u64; for i in 0..20_000_000 { x = std::hint::black_box(x ^ i); } print!(\"1\") }";
+    let scratch =
+        Scratch::new().with("busy.rs", source).with("quiet.rs", "fn main() { print!(\"1\") }");
     let line = "stress busy.rs --reference quiet.rs --gen quiet.rs --time-limit 400ms --jobs 64 --cases 64";
     assert_eq!(scratch.json(line, 0)["cases"], 64);
 }
@@ -81,15 +82,40 @@ fn children_do_not_outlive_the_run_even_outside_its_group() {
 #[test]
 #[cfg(target_os = "linux")]
 fn an_interrupt_ends_every_process_and_reports_the_coverage() {
-    for signal in ["-INT", "-TERM"] {
+    for signal in ["-INT", "-TERM", "-QUIT"] {
         let scratch = contestant();
         let child = command(&scratch, "stuck", "--json --time 1h --time-limit 1h --jobs 1")
             .spawn()
             .unwrap();
         let report = interrupt(&scratch, child, signal, 2).json(0);
         assert_eq!(report["interrupted"], true);
+        assert_mentions(&report["warnings"], "sol.rs was still running");
         assert_all_ended(&scratch);
     }
+}
+
+#[test]
+fn a_hangup_is_ignored_under_nohup() {
+    let scratch = Scratch::new().with("t/1.in", "").with("t/1.ans", "1");
+    let scratch = scratch.with_script("sol", "kill -HUP $PPID; sleep 0.1; echo 1");
+    let line = "nohup crosscheck stress sol --tests t --json";
+    let report = scratch.finish(&mut scratch.shell(line)).json(0);
+    assert_eq!((&report["cases"], &report["interrupted"]), (&1.into(), &false.into()));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_child_in_a_session_of_its_own_does_not_live_into_the_next_run() {
+    let script = "kill -0 $(cat \"$LOG\") 2>/dev/null && exit 1
+        : >\"$LOG\"; setsid sh -c 'echo $$ >\"$LOG\"; exec sleep 600' &
+        until [ -s \"$LOG\" ]; do :; done; echo 1";
+    let mut scratch = Scratch::new().with_script("sol", script).with("log", "");
+    for name in ["1.in", "1.ans", "2.in", "2.ans"] {
+        scratch = scratch.with(&format!("t/{name}"), "1");
+    }
+    let mut command = scratch.command("stress sol --tests t --json");
+    scratch.finish(command.env("LOG", scratch.path("log"))).json(0);
+    assert_all_ended(&scratch);
 }
 
 #[test]

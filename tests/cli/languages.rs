@@ -1,9 +1,9 @@
 //! Building and running source files.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
-use crate::scratch::{Scratch, assert_mentions, has};
+use crate::any_problem::stress;
+use crate::scratch::{Scratch, assert_mentions, has, needs};
 
 /// Each program prints 0 where 1 is right. Some first recurse deeper than a usual stack allows.
 #[track_caller]
@@ -68,15 +68,9 @@ fn javascript() {
     runs("node", "js", "const f = n => n ? f(n - 1) * n : 0;\nconsole.log(f(100000));");
 }
 
-fn script(scratch: &Scratch, name: &str, body: &str) {
-    scratch.write(name, format!("#!/bin/sh\n{body}\n"));
-    fs::set_permissions(scratch.path(name), fs::Permissions::from_mode(0o755)).unwrap();
-}
-
 #[test]
 fn an_executable_runs_as_it_is_and_anything_else_is_refused() {
-    let scratch = Scratch::new().with("notes.txt", "");
-    script(&scratch, "a.out", "echo 0");
+    let scratch = Scratch::new().with("notes.txt", "").with_script("a.out", "echo 0");
     assert_eq!(scratch.json("stress a.out --problem cannon --cases 1", 0)["verdict"], "agreed");
     assert_mentions(
         &scratch.json("stress notes.txt --problem cannon", 2)["error"],
@@ -104,7 +98,8 @@ fn builds_are_cached_by_content_headers_and_flags() {
     let source =
         "#include <stdio.h>\n#include \"answer.h\"\nint main() { printf(\"%d\", BASE + EXTRA); }";
     let scratch = Scratch::new().with("sol.c", source).with("answer.h", "#define BASE 10");
-    script(&scratch, "counting-cc", "echo >> compiles; exec gcc \"$@\"");
+    let counting = "case \"$*\" in *' -o '*) echo >> compiles;; esac; exec gcc \"$@\"";
+    let scratch = scratch.with_script("counting-cc", counting);
     let answer_and_compiles = |flags: &str| {
         let mut command = scratch.command("stress sol.c --problem cannon --json --shrink-time 1ms");
         command
@@ -120,4 +115,63 @@ fn builds_are_cached_by_content_headers_and_flags() {
     assert_eq!(answer_and_compiles("-DEXTRA='1 + 1'"), ("12".into(), 2 * each));
     scratch.write("answer.h", "#define BASE 20");
     assert_eq!(answer_and_compiles("-DEXTRA=1"), ("21".into(), 3 * each));
+
+    for entry in fs::read_dir(scratch.path("cache/crosscheck")).unwrap() {
+        fs::write(entry.unwrap().path().join("program"), "damaged").unwrap();
+    }
+    assert_eq!(answer_and_compiles("-DEXTRA=1"), ("21".into(), 4 * each));
+}
+
+#[test]
+fn whatever_the_compiler_reads_leads_to_a_new_build() {
+    needs!("gcc");
+    let c = "#include <stdio.h>\n#include <answer.h>\nint main() { printf(\"%d\", ANSWER); }";
+    let rust = "fn main() { print!(\"{}\", include_str!(\"lib/answer.txt\")); }";
+    let scratch = Scratch::new().with("sol.c", c).with("sol.rs", rust);
+    let scratch = scratch.with("t/1.in", "").with("t/1.ans", "1");
+    for (answer, status) in [(1, 0), (2, 1)] {
+        scratch.write("lib/answer.h", format!("#define ANSWER {answer}"));
+        scratch.write("lib/answer.txt", answer.to_string());
+        for solution in ["sol.c", "sol.rs"] {
+            let mut command = scratch.command(&format!("stress {solution} --tests t --json"));
+            scratch.finish(command.env("C_INCLUDE_PATH", "lib")).json(status);
+        }
+    }
+}
+
+#[test]
+fn java_is_run_as_a_judge_runs_it() {
+    needs!("javac");
+    let source = r#"import java.util.Scanner;
+        class Launcher { /* public static void main(String[] words) */ static void main() {} }
+        class Solver {
+            static int dive(int depth) { return dive(depth + 1) + 1; }
+            public static void main(String[] words) {
+                String word = new Scanner(System.in).next();
+                if (word.equals("main")) dive(0);
+                if (word.equals("thread")) new Thread(null, () -> dive(0), "", 1 << 20).start();
+                else System.out.printf("%s %d %.1f%n", word, word.length(), 0.5);
+            }
+        }"#;
+    let mut scratch = Scratch::new().with("two.java", source);
+    for word in ["größe", "main", "thread"] {
+        scratch = scratch.with(&format!("t/{word}.in"), word);
+        scratch = scratch.with(&format!("t/{word}.ans"), "größe 5 0.5");
+    }
+    let mut command = scratch.command("stress two.java --tests t --json --time-limit 20s");
+    let report = scratch.finish(command.args(["--memory-limit", "32M"]).env("LC_ALL", "C")).json(1);
+    let verdicts = [0, 1, 2].map(|test| report["tests"][test]["verdict"].clone());
+    assert_eq!(verdicts, ["agreed", "run_time_error", "run_time_error"], "{report}");
+    assert_mentions(&report["detail"], "StackOverflowError");
+}
+
+#[test]
+fn a_command_is_split_into_words_and_never_given_to_a_shell() {
+    let scratch = Scratch::new().with("gen.sh", "echo \"$# $1 $2 $3\"");
+    let line = "cat --reference ./sum --gen sh~gen.sh~'$(touch~x);' --gen-arg n={seed} --cases 1";
+    let report = stress(&scratch, &format!("{line} --gen-arg last --shrink-time 1ms"), 1);
+    let input = report["input"].as_str().unwrap();
+    let seed = input.strip_prefix("3 $(touch x); n=").and_then(|it| it.strip_suffix(" last\n"));
+    assert!(seed.is_some_and(|seed| seed.parse::<u32>().is_ok()), "{input}");
+    assert!(!scratch.path("x").exists());
 }

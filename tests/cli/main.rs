@@ -9,11 +9,17 @@ mod containment;
 #[cfg(unix)]
 mod generators;
 #[cfg(unix)]
+mod judging;
+#[cfg(unix)]
 mod languages;
 #[cfg(unix)]
 mod manual;
 #[cfg(unix)]
 mod released;
+#[cfg(unix)]
+mod samples;
+#[cfg(unix)]
+mod sanitizers;
 mod scratch;
 mod solve;
 #[cfg(unix)]
@@ -25,3 +31,5 @@ mod support;
 #[cfg(unix)]
 mod text;
 mod verify;
+#[cfg(unix)]
+mod warm;

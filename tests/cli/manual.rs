@@ -22,13 +22,7 @@ fn replay(page: &str, scratch: &Scratch, compared: fn(&str) -> String) {
     assert!(!steps.is_empty(), "{page} has no transcript");
     for step in steps {
         let (line, expected) = step.split_once('\n').unwrap_or((step, ""));
-        let template = scratch.command("");
-        let mut shell = std::process::Command::new("sh");
-        let folder = Path::new(template.get_program()).parent().unwrap().display();
-        shell.args(["-c", line]).current_dir(template.get_current_dir().unwrap());
-        shell.envs(template.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        let ran = scratch
-            .finish(shell.env("PATH", format!("{folder}:{}", std::env::var("PATH").unwrap())));
+        let ran = scratch.finish(&mut scratch.shell(line));
         let printed = ran.stdout + &ran.stderr;
         assert_eq!(
             compared(printed.trim_end()),

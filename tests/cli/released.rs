@@ -9,7 +9,8 @@ const SEARCH: &str = "--time --cases --seed --jobs -j, --shrink-time --json --sa
 #[test]
 fn every_flag_is_still_there() {
     let stress = "--problem --reference --gen --gen-arg --validator --from --checker --protocol \
-        --tolerance --ignore-case --time-limit --memory-limit --reference-time-limit";
+        --tolerance --ignore-case --time-limit --memory-limit --reference-time-limit \
+        --tests --input-file --output-file --sanitize --checker-arg --validator-arg";
     for (command, flags) in [
         ("", "--version completions".to_owned()),
         ("verify", format!("{SEARCH} --exhaustive --shard")),

@@ -40,6 +40,15 @@ impl Scratch {
         fs::write(self.path(name), content).unwrap();
     }
 
+    /// Adds an executable shell script.
+    #[cfg(unix)]
+    pub fn with_script(self, name: &str, body: &str) -> Self {
+        // If this process wrote it, another thread's fork could hold it open and keep it from running.
+        let mut shell = self.shell("printf '#!/bin/sh\\n%s\\n' \"$1\" >\"$0\" && chmod +x \"$0\"");
+        assert!(shell.args([name, body]).status().unwrap().success());
+        self
+    }
+
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
     }
@@ -51,9 +60,28 @@ impl Scratch {
         command.current_dir(self.0.path()).env("TMPDIR", self.path("tmp"));
         // One cache for all tests, so that each helper program is compiled once.
         command.env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        // As for someone who has installed it. Otherwise a report would give its whole path.
+        let folder = Path::new(env!("CARGO_BIN_EXE_crosscheck")).parent().unwrap().to_owned();
+        let others = env::var_os("PATH").unwrap_or_default();
+        let path = env::join_paths([folder].into_iter().chain(env::split_paths(&others)));
+        command.env("PATH", path.unwrap());
         command.env_remove("CLICOLOR_FORCE").env_remove("RUST_BACKTRACE").env("COLUMNS", "80");
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
+    }
+
+    /// A shell in the same folder, with the same variables.
+    pub fn shell(&self, line: &str) -> Command {
+        let (template, mut shell) = (self.command(""), Command::new("sh"));
+        shell.args(["-c", line]).current_dir(self.0.path());
+        for (name, value) in template.get_envs() {
+            match value {
+                Some(value) => shell.env(name, value),
+                None => shell.env_remove(name),
+            };
+        }
+        shell.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        shell
     }
 
     pub fn run(&self, line: &str) -> Ran {
@@ -71,7 +99,7 @@ impl Scratch {
         Ran {
             status: output.status.code().expect("no signal ends it"),
             stdout: String::from_utf8(output.stdout).unwrap(),
-            stderr: String::from_utf8(output.stderr).unwrap(),
+            stderr: without_preview(&String::from_utf8(output.stderr).unwrap()),
         }
     }
 
@@ -89,6 +117,14 @@ impl Scratch {
     #[track_caller]
     pub fn json(&self, line: &str, status: i32) -> Value {
         self.run(&format!("{line} --json --seed 1")).json(status)
+    }
+}
+
+/// Whether shrinking lasts long enough to show what it has depends on the machine.
+fn without_preview(stderr: &str) -> String {
+    match stderr.find("So far, ").zip(stderr.split_once("and saves the best.\n\n")) {
+        Some((start, (_, after))) => format!("{}{after}", &stderr[..start]),
+        None => stderr.to_owned(),
     }
 }
 

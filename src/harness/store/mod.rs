@@ -3,6 +3,7 @@
 //! A subject with a text format saves `NAME.in`, with the right answer in `NAME.ans`. Any other
 //! saves `NAME.choices`: a header, a line of integers, then the input as comments. Where a text
 //! cannot be turned back into choices, those are kept beside it as `NAME.seed`, for a fuzzer.
+//! `NAME.origin` says which problem an input of `stress` belongs to.
 
 mod load;
 mod origin;
