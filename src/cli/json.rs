@@ -53,6 +53,8 @@ struct StressLine<'a> {
     tests: Vec<Test<'a>>,
     most_seconds: Option<f64>,
     most_memory: Option<u64>,
+    conversation: Option<&'a str>,
+    rejected_share: Option<f64>,
 }
 
 #[cfg(unix)]
@@ -82,6 +84,12 @@ pub(super) fn stress_line(stressed: &crate::program::Stressed) -> String {
         tests: tests.collect(),
         most_seconds: stressed.cost.map(seconds),
         most_memory: stressed.cost.map(|cost| cost.memory),
+        conversation: stressed
+            .report
+            .counterexample
+            .as_ref()
+            .and_then(|it| it.conversation.as_deref()),
+        rejected_share: stressed.rejections.map(|it| it.rejected),
     };
     serde_json::to_string(&line).expect("every key is a string")
 }

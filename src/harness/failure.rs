@@ -17,6 +17,8 @@ pub(crate) struct Failure {
     /// The first whitespace-separated token at which those two differ.
     pub difference: Option<usize>,
     pub detail: Option<String>,
+    /// What a program and an interactor said to each other.
+    pub conversation: Option<String>,
     /// The frames of a panic, where they were asked for.
     pub backtrace: Option<String>,
     /// The tapes of the inputs that a broken law called the solver on.
@@ -34,6 +36,7 @@ impl Failure {
             actual: None,
             difference: None,
             detail: None,
+            conversation: None,
             backtrace: None,
             law_inputs: Vec::new(),
         }

@@ -12,6 +12,7 @@ mod runner;
 mod sanitizers;
 mod stress;
 
+pub(crate) use generator::Rejections;
 pub(crate) use judge::{NamedFiles, Protocol, Tokens};
 pub(crate) use process::Cost;
 use process::{Host, Limits};
@@ -22,6 +23,15 @@ pub(crate) use stress::{BuiltIn, Named, Stress, Stressed, TestResult};
 /// What a program reads.
 struct Input {
     text: Vec<u8>,
-    /// Whether the shrinker wrote it, so that it may well be invalid.
-    is_edited: bool,
+    validity: Validity,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Validity {
+    /// It comes from the user's generator or file, so it is a fault if the validator objects.
+    Due,
+    /// The shrinker has edited its text.
+    Doubtful,
+    /// The validator has accepted it.
+    Confirmed,
 }

@@ -1,31 +1,35 @@
 //! `stress` with a reference and a generator of the user's: judging, validators and faults.
 
 use std::os::unix::fs::symlink;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use crate::scratch::{ROOT, Scratch, assert_mentions};
+use crate::scratch::{Scratch, assert_mentions, compiled};
 
-static TOOLBOX: LazyLock<PathBuf> = LazyLock::new(|| {
-    let executable = Path::new(env!("CARGO_TARGET_TMPDIR")).join("toolbox");
-    let mut rustc = Command::new("rustc");
-    rustc.arg("--edition=2021").arg(Path::new(ROOT).join("tests/cli/programs/toolbox.rs"));
-    assert!(rustc.arg("-o").arg(&executable).status().unwrap().success());
-    executable
-});
+static TOOLBOX: LazyLock<PathBuf> = LazyLock::new(|| compiled("toolbox"));
 
 /// A word such as `./sum=1` is the toolbox in that role, with that argument.
 #[track_caller]
 pub fn stress(scratch: &Scratch, line: &str, status: i32) -> Value {
+    stress_with(scratch, &[], line, status)
+}
+
+#[track_caller]
+pub fn stress_with(
+    scratch: &Scratch,
+    variables: &[(&str, &str)],
+    line: &str,
+    status: i32,
+) -> Value {
     for role in line.split_whitespace().filter(|word| word.starts_with("./")) {
         if !scratch.path(role).exists() {
             symlink(&*TOOLBOX, scratch.path(role)).unwrap();
         }
     }
-    scratch.json(&format!("stress {line}"), status)
+    let mut command = scratch.command(&format!("stress {line} --json --seed 1"));
+    scratch.finish(command.envs(variables.iter().copied())).json(status)
 }
 
 #[track_caller]

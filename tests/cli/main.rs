@@ -5,9 +5,13 @@ mod any_problem;
 #[cfg(unix)]
 mod claims;
 #[cfg(unix)]
+mod compiled_generators;
+#[cfg(unix)]
 mod containment;
 #[cfg(unix)]
 mod generators;
+#[cfg(unix)]
+mod interactive;
 #[cfg(unix)]
 mod judging;
 #[cfg(unix)]
@@ -30,6 +34,8 @@ mod stress;
 mod support;
 #[cfg(unix)]
 mod text;
+#[cfg(unix)]
+mod validators;
 mod verify;
 #[cfg(unix)]
 mod warm;

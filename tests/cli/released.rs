@@ -10,7 +10,8 @@ const SEARCH: &str = "--time --cases --seed --jobs -j, --shrink-time --json --sa
 fn every_flag_is_still_there() {
     let stress = "--problem --reference --gen --gen-arg --validator --from --checker --protocol \
         --tolerance --ignore-case --time-limit --memory-limit --reference-time-limit \
-        --tests --input-file --output-file --sanitize --checker-arg --validator-arg";
+        --tests --input-file --output-file --sanitize --checker-arg --validator-arg \
+        --interactor --interactor-arg";
     for (command, flags) in [
         ("", "--version completions".to_owned()),
         ("verify", format!("{SEARCH} --exhaustive --shard")),

@@ -141,6 +141,16 @@ impl Ran {
     }
 }
 
+/// Builds a Rust program of `tests/cli/programs`. It is static, so that it starts sooner.
+pub fn compiled(name: &str) -> PathBuf {
+    let executable = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    let mut rustc = Command::new("rustc");
+    rustc.args(["--edition=2021", "-Ctarget-feature=+crt-static", "-o"]).arg(&executable);
+    rustc.arg(Path::new(ROOT).join(format!("tests/cli/programs/{name}.rs")));
+    assert!(rustc.status().unwrap().success());
+    executable
+}
+
 #[track_caller]
 pub fn assert_mentions(text: &Value, words: &str) {
     assert!(text.to_string().contains(words), "`{words}` is not in {text}");
@@ -148,7 +158,15 @@ pub fn assert_mentions(text: &Value, words: &str) {
 
 /// Whether a test that needs `tool` can run. In CI, where every tool is installed, it must.
 pub fn has(tool: &str) -> bool {
-    let is_there = Command::new(tool).arg("--version").output().is_ok();
+    is_installed(tool, Command::new(tool).arg("--version").output().is_ok())
+}
+
+pub fn has_module(python: &str, module: &str) -> bool {
+    let import = Command::new(python).args(["-c", &format!("import {module}")]).output();
+    is_installed(module, import.is_ok_and(|output| output.status.success()))
+}
+
+fn is_installed(tool: &str, is_there: bool) -> bool {
     if !is_there {
         assert!(env::var_os("CI").is_none(), "{tool} is missing");
         // Straight to the stream, since the test runner hides what a passing test prints.
@@ -159,10 +177,15 @@ pub fn has(tool: &str) -> bool {
     is_there
 }
 
-/// Ends the test unless `has` the tool.
+/// Ends the test unless it `has` the tool, or Python `has_module`.
 macro_rules! needs {
     ($tool:expr) => {
         if !$crate::scratch::has($tool) {
+            return;
+        }
+    };
+    ($python:expr, $module:expr) => {
+        if !$crate::scratch::has_module($python, $module) {
             return;
         }
     };

@@ -1,9 +1,12 @@
-//! What every shim must do. A language joins with one line, and its own `shapes` generator.
+//! What every shim must do. A way of drawing joins with one line, and its own generator.
 
+use std::fs;
 use std::path::Path;
 
-use crate::any_problem::stress;
-use crate::scratch::{ROOT, Scratch, has};
+use serde_json::{Value, json};
+
+use crate::any_problem::stress_with;
+use crate::scratch::{ROOT, Scratch};
 
 /// Each shape of input, and the smallest one that has a number of at least 90.
 const MINIMA: [(&str, &str); 8] = [
@@ -19,45 +22,59 @@ const MINIMA: [(&str, &str); 8] = [
 ];
 
 macro_rules! suite {
-    ($language:ident, $file:literal, needs: $tool:literal) => {
-        mod $language {
+    ($name:ident, $file:literal, $variable:ident = $tool:literal $(, $module:literal)?) => {
+        mod $name {
+            use crate::scratch::needs;
+
+            const GENERATOR: super::Generator = ($file, (stringify!($variable), $tool));
+
             #[test]
             fn every_shape_is_found_and_shrunk() {
-                super::MINIMA
-                    .iter()
-                    .for_each(|(shape, minimum)| super::shrinks($file, $tool, shape, minimum));
+                needs!($tool $(, $module)?);
+                super::shrinks(GENERATOR);
             }
 
             #[test]
             fn threads_change_nothing() {
-                super::repeats($file, $tool);
+                needs!($tool $(, $module)?);
+                super::repeats(GENERATOR);
             }
         }
     };
 }
 
-suite!(python, "shapes.py", needs: "python3");
+suite!(python, "shapes.py", PYTHON = "python3");
+suite!(numpy, "arrays.py", PYTHON = "python3", "numpy");
+suite!(c, "remainders.c", CC = "gcc");
+suite!(distributions, "distributions.cpp", CXX = "g++");
+suite!(remainders, "remainders.cpp", CXX = "clang++");
+suite!(testlib, "testlib.cpp", CXX = "g++");
 
-fn run(file: &str, shape: &str, flags: &str) -> serde_json::Value {
-    let source = std::fs::read(Path::new(ROOT).join("tests/cli/programs/steered").join(file));
-    let line =
-        format!("./wrong-from=90 --reference ./sum --gen {file} --gen-arg {shape} --cases 5000");
-    stress(&Scratch::new().with(file, source.unwrap()), &format!("{line} {flags}"), 1)
+/// A file, and the variable that picks its compiler or interpreter.
+type Generator = (&'static str, (&'static str, &'static str));
+
+/// A folder with the programs of `tests/cli/programs/steered`.
+pub fn programs() -> Scratch {
+    let files = fs::read_dir(Path::new(ROOT).join("tests/cli/programs/steered")).unwrap();
+    files.flatten().filter(|file| file.path().is_file()).fold(Scratch::new(), |scratch, file| {
+        scratch.with(file.file_name().to_str().unwrap(), fs::read(file.path()).unwrap())
+    })
 }
 
-fn shrinks(file: &str, tool: &str, shape: &str, minimum: &str) {
-    if has(tool) {
-        let report = run(file, shape, "");
-        assert_eq!(
-            (&report["input"], &report["warnings"]),
-            (&minimum.into(), &serde_json::json!([]))
-        );
+fn run((file, variable): Generator, shape: &str, flags: &str) -> Value {
+    let line = format!("./wrong-from=90 --reference ./sum --gen {file} --gen-arg {shape}");
+    stress_with(&programs(), &[variable], &format!("{line} --cases 5000 {flags}"), 1)
+}
+
+fn shrinks(generator: Generator) {
+    for (shape, minimum) in MINIMA {
+        let report = run(generator, shape, "--shrink-time 5min");
+        assert_eq!((&report["input"], &report["warnings"]), (&minimum.into(), &json!([])));
     }
 }
 
-fn repeats(file: &str, tool: &str) {
-    if has(tool) {
-        let [one, many] = ["--jobs 1", "--jobs 5"].map(|jobs| run(file, "middle", jobs));
-        assert!(one["cases"].as_u64() > Some(1) && one["cases"] == many["cases"], "{one} {many}");
-    }
+fn repeats(generator: Generator) {
+    let flags = ["--jobs 1", "--jobs 5"].map(|jobs| format!("{jobs} --shrink-time 1ms"));
+    let [one, many] = flags.map(|flags| run(generator, "middle", &flags));
+    assert!(one["cases"].as_u64() > Some(1) && one["cases"] == many["cases"], "{one} {many}");
 }

@@ -18,7 +18,7 @@ const JUDGE: &str = "The judge's rules";
 
 #[derive(clap::Args)]
 #[command(
-    group(ArgGroup::new("inputs").args(["problem", "tests", "generator", "from"]).multiple(true).required(true)),
+    group(ArgGroup::new("inputs").args(["problem", "tests", "generator", "from", "validator"]).multiple(true).required(true)),
     after_help = "A PROGRAM is a source file in C, C++, Rust, Python, Java, Go or JavaScript, an \
                   executable, or a command such as \"pypy3 gen.py\". It runs with your rights: \
                   this is no sandbox."
@@ -28,7 +28,7 @@ pub(in crate::cli) struct Stress {
     #[arg(value_name = "PROGRAM")]
     pub(super) solution: PathBuf,
     /// The built-in problem that it solves. It then needs nothing else
-    #[arg(long, value_parser = game::parser(), conflicts_with_all = ["reference", "generator", "validator", "reference_time_limit"])]
+    #[arg(long, value_parser = game::parser(), conflicts_with_all = ["reference", "generator", "validator", "interactor", "reference_time_limit"])]
     pub(super) problem: Option<GameRef>,
     /// Catch undefined behaviour in C and C++, and overflow in Rust
     #[arg(long)]
@@ -57,7 +57,7 @@ pub(in crate::cli) struct Stress {
     #[arg(long, value_name = "TIME", value_parser = duration, help_heading = GENERATOR)]
     pub(super) reference_time_limit: Option<Duration>,
 
-    /// Accepts valid input, so that the text itself can be reduced
+    /// Accepts valid input. If it uses testlib, it can take the place of a generator
     #[arg(long, value_name = "PROGRAM", help_heading = JURY)]
     pub(super) validator: Option<PathBuf>,
     /// An argument for it. Repeat it for more
@@ -69,6 +69,12 @@ pub(in crate::cli) struct Stress {
     /// An argument for it, after the files. Repeat it for more
     #[arg(long, value_name = "WORD", requires = "checker", allow_hyphen_values = true, help_heading = JURY)]
     pub(super) checker_arg: Vec<OsString>,
+    /// Talks to the solution, in an interactive problem
+    #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["input_file", "output_file"], help_heading = JURY)]
+    pub(super) interactor: Option<PathBuf>,
+    /// An argument for it, after the files. Repeat it for more
+    #[arg(long, value_name = "WORD", requires = "interactor", allow_hyphen_values = true, help_heading = JURY)]
+    pub(super) interactor_arg: Vec<OsString>,
     /// How these programs are called
     #[arg(long, value_enum, default_value_t, help_heading = JURY)]
     pub(super) protocol: Protocol,

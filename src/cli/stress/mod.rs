@@ -15,7 +15,7 @@ use crate::harness::Report;
 use crate::harness::campaign::Given;
 use crate::harness::report::printable;
 use crate::harness::store::read_input;
-use crate::program::{self, BuiltIn, Named, NamedFiles, Stressed, TestResult, Tokens};
+use crate::program::{self, BuiltIn, Named, NamedFiles, Protocol, Stressed, TestResult, Tokens};
 use crate::text::with_plain_lines;
 use crate::{Fault, Settings};
 
@@ -52,6 +52,11 @@ impl Stress {
             Err("--from needs --validator: nothing else can tell whether a reduced text is valid")
         } else if self.input_file.is_some() && self.input_file == self.output_file {
             Err("--input-file and --output-file must differ")
+        } else if self.interactor.is_some()
+            && self.checker.is_some()
+            && self.protocol == Protocol::Kattis
+        {
+            Err("a Kattis interactor leaves no output for --checker to read")
         } else {
             Ok(())
         }
@@ -74,6 +79,7 @@ impl Stress {
             generator: named(&self.generator, &self.gen_arg),
             validator: named(&self.validator, &self.validator_arg),
             checker: named(&self.checker, &self.checker_arg),
+            interactor: named(&self.interactor, &self.interactor_arg),
             tests: &self.tests,
             given: self
                 .from

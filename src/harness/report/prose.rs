@@ -97,6 +97,9 @@ impl Display for Counterexample {
         if let Some(picture) = &self.picture {
             write!(f, "Drawn\n{}", block(picture))?;
         }
+        if let Some(conversation) = &self.conversation {
+            write!(f, "Conversation\n{}", block(conversation))?;
+        }
         let answers = [
             ("Expected", &self.expected, &self.actual, ""),
             ("Actual", &self.actual, &self.expected, " first difference"),

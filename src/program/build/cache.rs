@@ -15,7 +15,7 @@ use super::{Build, BuildError, Tool};
 const CHECKSUM: &str = "checksum";
 
 /// Everything that a build depends on.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub(super) struct Recipe {
     facts: Sha256,
     pub files: Vec<PathBuf>,
@@ -24,6 +24,10 @@ pub(super) struct Recipe {
 impl Recipe {
     pub fn note(&mut self, fact: impl Debug) {
         self.facts.update(format!("{fact:?}\n"));
+    }
+
+    pub fn note_bytes(&mut self, bytes: &[u8]) {
+        self.facts.update(Sha256::digest(bytes));
     }
 
     fn key(&self) -> String {

@@ -8,7 +8,7 @@ use super::cache::Recipe;
 use super::dependencies::{linked_files, prerequisites};
 use super::{Build, BuildError, Language, Program, Tool};
 
-const EXECUTABLE: &str = "program";
+pub(super) const EXECUTABLE: &str = "program";
 
 pub(super) struct Compiler {
     language: Language,
@@ -66,8 +66,18 @@ pub(super) const RUST: Compiler = Compiler {
     dependencies_flag: "--emit=dep-info=-",
 };
 
+/// A compiler as the user's variables have set it up.
+pub(super) struct Setup {
+    /// With our flags.
+    pub tool: Tool,
+    pub own_flags: Vec<OsString>,
+    /// So far it has all but the source.
+    pub recipe: Recipe,
+    is_sanitized: bool,
+}
+
 impl Build<'_> {
-    pub(super) fn compile(&self, compiler: &Compiler) -> Result<Program, BuildError> {
+    pub(super) fn setup(&self, compiler: &Compiler) -> Result<Setup, BuildError> {
         let mut tool = self.tool(compiler.variable, compiler.defaults)?;
         let mut recipe =
             self.recipe(&tool, &["--version"], &Vec::from_iter(compiler.variables.split(' ')))?;
@@ -86,8 +96,14 @@ impl Build<'_> {
         let is_sanitized = self.builder.sanitize || has_own("-fsanitize=");
         flags.extend((is_sanitized && compiler.language != Language::Rust).then_some("-g"));
         tool.arguments.extend(flags.into_iter().map(OsString::from));
-        let after = [vec![self.argument().into()], own_flags].concat();
+        recipe.note((&tool, &own_flags));
+        recipe.files.extend(linked_files(&own_flags));
+        Ok(Setup { tool, own_flags, recipe, is_sanitized })
+    }
 
+    pub(super) fn compile(&self, compiler: &Compiler) -> Result<Program, BuildError> {
+        let Setup { tool, own_flags, mut recipe, is_sanitized } = self.setup(compiler)?;
+        let after = [vec![self.argument().into()], own_flags].concat();
         let is_known = self.add_dependencies(&mut recipe, &tool, compiler, &after)?;
         let folder = self.cached(is_known.then_some(&recipe), |folder| {
             let compile = |linking: Option<&str>| {
@@ -117,8 +133,8 @@ impl Build<'_> {
         let is_known = run.exit_code() == Some(0)
             && read.iter().any(|it| it.file_name() == self.path.file_name())
             && read.iter().all(|it| it.is_file());
-        recipe.note((tool, arguments, run.stdout));
-        recipe.files.extend(read.into_iter().chain(linked_files(arguments)));
+        recipe.note((arguments, run.stdout));
+        recipe.files.extend(read);
         Ok(is_known)
     }
 

@@ -4,6 +4,7 @@ mod cache;
 mod compilers;
 mod dependencies;
 mod java;
+mod shimmed;
 mod tools;
 
 use std::collections::BTreeSet;
@@ -14,6 +15,7 @@ use std::path::{self, Path, PathBuf};
 use std::sync::Mutex;
 use std::{fs, io};
 
+pub(super) use shimmed::Shim;
 use tools::Tool;
 
 use super::{Host, Language, Program};
@@ -44,6 +46,8 @@ pub(super) enum BuildError {
     BadVariable(&'static str),
     #[error("{} does not compile:\n{output}", path.display())]
     Compile { path: PathBuf, output: String },
+    #[error("{0}")]
+    Unsuited(String),
 }
 
 impl From<BuildError> for Fault {

@@ -1,19 +1,26 @@
 //! Where a contestant's inputs come from: one type for each kind of generator.
 
+mod backwards;
 mod probe;
 mod protocol;
+mod rewrite;
 mod seeded;
+mod shims;
 mod steered;
 mod text;
 
 use std::hash::BuildHasher;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
+use backwards::Backwards;
+pub(crate) use backwards::Rejections;
 use rustc_hash::FxBuildHasher;
+pub(super) use shims::{FOR_GENERATORS, FOR_VALIDATORS};
 pub(super) use text::TextEditor;
 
-use super::{Input, Runner};
+use super::judge::Validator;
+use super::{Input, Program, Runner, Validity};
 use crate::harness::source::{Drawn, Plan};
 use crate::harness::{Choices, Control, Fault, Generator, NoCase, Report};
 
@@ -27,6 +34,18 @@ trait Kind: Sync {
     fn warning(&self) -> Option<String> {
         None
     }
+
+    fn rejections(&self) -> Option<Rejections> {
+        None
+    }
+}
+
+/// What the user has that can make inputs.
+pub(super) enum Maker<'a> {
+    /// With its build that has a shim in it, or why there is none.
+    Generator(Box<Runner<'a>>, Result<Program, String>),
+    /// With its build that runs backwards.
+    Validator(Arc<Validator<'a>>, Program),
 }
 
 pub(super) struct UserGenerator<'a> {
@@ -34,15 +53,29 @@ pub(super) struct UserGenerator<'a> {
     kind: Box<dyn Kind + 'a>,
     /// What probing it found out.
     warning: Option<String>,
+    validity: Validity,
     first_text: OnceLock<u64>,
     has_varied: AtomicBool,
 }
 
 impl<'a> UserGenerator<'a> {
-    pub fn new(runner: Runner<'a>) -> Result<Self, Fault> {
-        let name = runner.program.name.clone();
-        let (kind, warning) = probe::kind_of(runner, &name)?;
-        Ok(Self { name, kind, warning, first_text: OnceLock::new(), has_varied: false.into() })
+    pub fn new(maker: Maker<'a>) -> Result<Self, Fault> {
+        let (name, validity, (kind, warning)) = match maker {
+            Maker::Generator(runner, compiled) => {
+                (runner.program.name.clone(), Validity::Due, probe::kind_of(*runner, compiled)?)
+            }
+            Maker::Validator(validator, compiled) => {
+                let name = compiled.name.clone();
+                let kind: Box<dyn Kind> = Box::new(Backwards::new(validator, compiled));
+                (name, Validity::Confirmed, (kind, None))
+            }
+        };
+        let (first_text, has_varied) = Default::default();
+        Ok(Self { name, kind, warning, validity, first_text, has_varied })
+    }
+
+    pub fn rejections(&self) -> Option<Rejections> {
+        self.kind.rejections()
     }
 
     pub fn warnings(&self, report: &Report) -> Vec<String> {
@@ -50,6 +83,7 @@ impl<'a> UserGenerator<'a> {
         if report.counterexample.is_some() {
             warnings.extend(self.kind.warning());
         } else if !self.has_varied.load(Ordering::Relaxed)
+            && self.validity == Validity::Due
             && (report.cases > 1 || report.exhaustive)
         {
             warnings.push(format!(
@@ -67,7 +101,7 @@ impl Generator<Input> for UserGenerator<'_> {
         let text = choices.delegate(|plan| self.kind.print(plan))?;
         let hash = FxBuildHasher.hash_one(&text);
         self.has_varied.fetch_or(*self.first_text.get_or_init(|| hash) != hash, Ordering::Relaxed);
-        Ok(Input { text, is_edited: false })
+        Ok(Input { text, validity: self.validity })
     }
 
     fn control(&self) -> Control {

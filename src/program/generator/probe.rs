@@ -5,9 +5,10 @@
 
 use super::Kind;
 use super::seeded::{Seeded, with_seed};
+use super::shims::Shimmed;
 use super::steered::{Steered, SteeredWithSeed};
 use crate::harness::Fault;
-use crate::program::{Language, Runner};
+use crate::program::{Language, Program, Runner};
 
 /// The arguments with which a generator is probed, to see whether they matter.
 const PROBES: [u32; 4] = [2, 2_520, 61, 999];
@@ -20,44 +21,53 @@ enum Influence {
     Seed,
     /// So much that steering is of no use.
     OtherChance,
+    /// It drew nothing at all.
+    NoDraws,
 }
 
-/// The kind, and a warning if it is less than the user may expect.
+/// The kind, and a warning if it is less than the user may expect. `compiled` is the generator
+/// built with a shim, or why it could not be.
 pub(super) fn kind_of<'a>(
     runner: Runner<'a>,
-    name: &str,
+    compiled: Result<Program, String>,
 ) -> Result<(Box<dyn Kind + 'a>, Option<String>), Fault> {
-    let seeded = |seeded: Seeded<'a>, warning| Ok((Box::new(seeded) as _, warning));
-    let steered = match runner.program.language {
-        Language::OldPython => {
-            return seeded(
-                Seeded(runner),
-                Some(format!("steering needs Python 3.9, so {name} is run with seeds instead")),
-            );
-        }
-        Language::Python => Steered::python(runner)?,
-        _ => return seeded(Seeded(runner), None),
+    let (name, language) = (runner.program.name.clone(), runner.program.language);
+    let unsteered = |seeded: Seeded<'a>, why: &str| {
+        let warning = format!("{name} cannot be steered, and is run with seeds instead: {why}");
+        Ok((Box::new(seeded) as _, Some(warning)))
     };
-    if steered.is_closed()? {
+    let shimmed = match (language, compiled) {
+        (Language::Python, _) => Shimmed::python(&runner)?,
+        (Language::OldPython, _) => return unsteered(Seeded(runner), "that needs Python 3.9"),
+        (_, Ok(program)) => {
+            let arguments = program.arguments_with_seed(1);
+            Shimmed::compiled(&runner, program, arguments)
+        }
+        (Language::C | Language::Cpp, Err(why)) => return unsteered(Seeded(runner), &why),
+        _ => return Ok((Box::new(Seeded(runner)), None)),
+    };
+    let steered = Steered::new(runner, shimmed);
+    if language == Language::Python && steered.is_closed()? {
         return Ok((Box::new(steered), None));
     }
-    let warning = match probe(&steered)? {
-        Influence::Nothing => None,
-        Influence::Seed => Some(format!(
-            "with the same choices from `random`, {name} behaves differently for different seeds, \
-             so shrinking may stop early"
-        )),
-        Influence::OtherChance => {
-            return seeded(
-                steered.seeded,
-                Some(format!(
-                    "with the same choices from `random`, {name} prints different text (numpy? the \
-                 clock?), so it cannot be steered, and is run with seeds instead"
-                )),
+    let why = match probe(&steered) {
+        Ok(Influence::Nothing) => return Ok((Box::new(SteeredWithSeed(steered)), None)),
+        Ok(Influence::Seed) => {
+            let warning = format!(
+                "with the same random numbers, {name} behaves differently for different seeds, so \
+                 shrinking may stop early"
             );
+            return Ok((Box::new(SteeredWithSeed(steered)), Some(warning)));
         }
+        Ok(Influence::OtherChance) => {
+            "with the same random numbers it prints different text. Does it use the clock?"
+        }
+        Ok(Influence::NoDraws) => "it takes no random numbers from a library that is known",
+        Err(fault) if language == Language::Python => return Err(fault),
+        // If the fault is its own, that will show without the shim too.
+        Err(_) => "it failed with Crosscheck's code in it",
     };
-    Ok((Box::new(SteeredWithSeed(steered)), warning))
+    unsteered(steered.seeded, why)
 }
 
 fn probe(generator: &Steered<'_>) -> Result<Influence, Fault> {
@@ -78,9 +88,9 @@ fn probe(generator: &Steered<'_>) -> Result<Influence, Fault> {
             seed_matters = true;
         }
     }
-    Ok(match (seed_matters, draws) {
-        (false, _) => Influence::Nothing,
+    Ok(match (draws, seed_matters) {
+        (false, _) => Influence::NoDraws,
         (true, true) => Influence::Seed,
-        (true, false) => Influence::OtherChance,
+        (true, false) => Influence::Nothing,
     })
 }

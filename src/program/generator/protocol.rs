@@ -10,6 +10,8 @@
 //! random ARGUMENTS MOST KEPT SEED STEERED [DECK]...
 //! replay ARGUMENTS MOST KEPT LENIENT [VALUE SITE]...
 //!     done | cut | tangled | failed  COUNT [VALUE LOW HIGH SITE]...
+//! resume ARGUMENTS MOST KEPT SEED STEERED [DECK]... [VALUE SITE]...
+//!     done | cut | rejected:PASSED  COUNT [VALUE LOW HIGH SITE]...
 //! ```
 //!
 //! - A generator is `closed` if the shim can see that only the draws decide what it prints.
@@ -20,9 +22,13 @@
 //!   a shim only knows what each [`Anchor`] means.
 //! - In a `replay`, each draw takes the next VALUE from its own SITE, moved into its bounds. If
 //!   there is none it takes the simplest value, or if LENIENT is 1, ever less simple ones.
+//! - `resume` is only asked of a validator that runs backwards. It replays, and where there is no
+//!   value it goes on as a `random` run. PASSED counts the conditions that held before one failed.
 //! - The reply has the COUNT of draws, and the draws themselves if there are at most KEPT.
 //! - A run is `tangled` if two streams with one seed were asked for different things. What the
 //!   real ones would then give cannot be imitated.
+
+use std::ffi::OsString;
 
 use fastrand::Rng;
 
@@ -33,7 +39,9 @@ use crate::program::process::encoded;
 
 /// A longer tape would take too much memory, and too long to shrink.
 pub(super) const MOST_KEPT: usize = 500_000;
-const DECKS: usize = 8;
+pub(super) const DECKS: usize = 8;
+
+pub(super) type Deck = Vec<Move>;
 
 pub(super) fn describe(program: &Program) -> String {
     let (one, other) = (program.arguments_with_seed(1), program.arguments_with_seed(2));
@@ -42,11 +50,9 @@ pub(super) fn describe(program: &Program) -> String {
 }
 
 /// What every run is told.
-#[derive(Clone, Copy)]
-pub(super) struct Terms<'a> {
-    pub program: &'a Program,
-    /// The seed among the generator's arguments.
-    pub argument: u32,
+#[derive(Clone)]
+pub(super) struct Terms {
+    pub arguments: Vec<OsString>,
     pub most: usize,
     pub kept: usize,
 }
@@ -57,6 +63,7 @@ pub(super) enum Status {
     Cut,
     Tangled,
     Failed,
+    Rejected { passed: u64 },
 }
 
 pub(super) struct Reply {
@@ -65,13 +72,13 @@ pub(super) struct Reply {
     pub choices: Vec<Choice>,
 }
 
-impl Terms<'_> {
+impl Terms {
     /// A run at the generator's own odds.
-    pub fn natural(self, seed: u64) -> String {
+    pub fn natural(&self, seed: u64) -> String {
         self.line("random", [seed.to_string(), "0".to_owned()])
     }
 
-    pub fn random(self, seed: u64) -> String {
+    pub fn random(&self, seed: u64) -> String {
         let mut rng = Rng::with_seed(seed);
         if rng.u8(..10) < 3 {
             return self.natural(seed);
@@ -79,41 +86,52 @@ impl Terms<'_> {
         // Steering must end, or a loop that retries until its values differ might not.
         let steered = pick(&mut rng, &[300, 300, 300, 1_000, 1_000, 1_000, 5_000, 50_000]);
         let stylist = Stylist::new(&mut rng);
-        let decks = (0..DECKS).map(|_| {
-            let style = stylist.style(&mut rng, false);
-            let moves =
-                (0..pick(&mut rng, &[1, 2, 16, 16, 16])).map(|_| word(style.next_move(&mut rng)));
-            moves.collect::<Vec<_>>().join(",")
-        });
+        let decks = (0..DECKS).map(|_| word(&deck(stylist, &mut rng)));
         self.line("random", [seed.to_string(), steered.to_string()].into_iter().chain(decks))
     }
 
-    pub fn replay(self, tape: &[Choice], is_lenient: bool) -> String {
-        let values = tape.iter().map(|choice| format!("{} {}", choice.value, choice.site.0));
-        self.line("replay", std::iter::once(u8::from(is_lenient).to_string()).chain(values))
+    pub fn replay(&self, tape: &[Choice], is_lenient: bool) -> String {
+        self.line("replay", std::iter::once(u8::from(is_lenient).to_string()).chain(values(tape)))
     }
 
-    fn line(self, kind: &str, words: impl IntoIterator<Item = String>) -> String {
-        let arguments = encoded(&self.program.arguments_with_seed(self.argument));
-        let start = format!("{kind} {arguments} {} {}", self.most, self.kept);
+    /// Every draw is steered.
+    pub fn resume(&self, seed: u64, decks: &[Deck], tape: &[Choice]) -> String {
+        let start = [seed.to_string(), self.most.to_string()].into_iter();
+        self.line("resume", start.chain(decks.iter().map(word)).chain(values(tape)))
+    }
+
+    fn line(&self, kind: &str, words: impl IntoIterator<Item = String>) -> String {
+        let start = format!("{kind} {} {} {}", encoded(&self.arguments), self.most, self.kept);
         words.into_iter().fold(start, |line, word| line + " " + &word) + "\n"
     }
 }
 
-fn word(Move { anchor, offset }: Move) -> String {
-    let name = match anchor {
-        Anchor::Uniform => "natural",
-        Anchor::Simplest => "simplest",
-        Anchor::Low => "low",
-        Anchor::High => "high",
-        Anchor::Middle => "middle",
-        Anchor::Magnitude => "magnitude",
-        Anchor::PowerOfTwo => "power",
-        Anchor::Previous => "previous",
-        Anchor::Recent => "recent",
-        Anchor::Earlier => "earlier",
-    };
-    format!("{name}:{offset}")
+pub(super) fn deck(stylist: Stylist, rng: &mut Rng) -> Deck {
+    let style = stylist.style(rng, false);
+    (0..pick(rng, &[1, 2, 16, 16, 16])).map(|_| style.next_move(rng)).collect()
+}
+
+fn values(tape: &[Choice]) -> impl Iterator<Item = String> {
+    tape.iter().map(|choice| format!("{} {}", choice.value, choice.site.0))
+}
+
+fn word(deck: &Deck) -> String {
+    let moves = deck.iter().map(|Move { anchor, offset }| {
+        let name = match anchor {
+            Anchor::Uniform => "natural",
+            Anchor::Simplest => "simplest",
+            Anchor::Low => "low",
+            Anchor::High => "high",
+            Anchor::Middle => "middle",
+            Anchor::Magnitude => "magnitude",
+            Anchor::PowerOfTwo => "power",
+            Anchor::Previous => "previous",
+            Anchor::Recent => "recent",
+            Anchor::Earlier => "earlier",
+        };
+        format!("{name}:{offset}")
+    });
+    moves.collect::<Vec<_>>().join(",")
 }
 
 impl Reply {
@@ -124,7 +142,7 @@ impl Reply {
             "cut" => Status::Cut,
             "tangled" => Status::Tangled,
             "failed" => Status::Failed,
-            _ => return None,
+            other => Status::Rejected { passed: other.strip_prefix("rejected:")?.parse().ok()? },
         };
         let count = words.next()?.parse().ok()?;
         let (mut numbers, mut choices) = (words.map(|word| word.parse::<i128>().ok()), Vec::new());

@@ -1,28 +1,21 @@
 //! A generator whose random numbers are Crosscheck's choices.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
 
 use super::Kind;
 use super::protocol::{self, MOST_KEPT, Reply, Status, Terms};
 use super::seeded::{self, LARGEST_SEED, Seeded, with_seed};
+use super::shims::Shimmed;
 use crate::harness::source::{Drawn, MOST_DRAWS, Plan, Seed};
 use crate::harness::{Choice, Control, Fault, NoCase, Site};
-use crate::program::process::{Ended, Ending, Job, Run, Servers};
-use crate::program::{Limits, Program, Runner, python};
-
-const PYTHON_SHIM: &[(&str, &str)] = &[
-    ("steer.py", include_str!("shims/steer.py")),
-    ("steer_draws.py", include_str!("shims/steer_draws.py")),
-    ("steer_random.py", include_str!("shims/steer_random.py")),
-    ("steer_script.py", include_str!("shims/steer_script.py")),
-];
+use crate::program::process::{Ending, Run};
+use crate::program::{Limits, Program, Runner};
 
 /// Only its draws decide what it prints, so its seed argument is always 1.
 pub(super) struct Steered<'a> {
     /// The same generator, for the runs that cannot be steered.
     pub seeded: Seeded<'a>,
-    servers: Servers<'a>,
+    shimmed: Shimmed<'a>,
     was_tangled: AtomicBool,
 }
 
@@ -30,16 +23,12 @@ pub(super) struct Steered<'a> {
 pub(super) struct SteeredWithSeed<'a>(pub Steered<'a>);
 
 impl<'a> Steered<'a> {
-    pub fn python(runner: Runner<'a>) -> Result<Self, Fault> {
-        // Otherwise a set of strings would come out in a different order in each interpreter.
-        let variables = &[("PYTHONHASHSEED", "0")];
-        let servers = python::servers(runner.host, &runner.program, PYTHON_SHIM, variables);
-        let servers = servers.map_err(|error| runner.program.cannot_run(&error))?;
-        Ok(Self { seeded: Seeded(runner), servers, was_tangled: false.into() })
+    pub fn new(runner: Runner<'a>, shimmed: Shimmed<'a>) -> Self {
+        Self { seeded: Seeded(runner), shimmed, was_tangled: false.into() }
     }
 
-    pub fn terms(&self, argument: u32, most: usize, kept: usize) -> Terms<'_> {
-        Terms { program: self.program(), argument, most, kept }
+    pub fn terms(&self, seed: u32, most: usize, kept: usize) -> Terms {
+        Terms { arguments: self.program().arguments_with_seed(seed), most, kept }
     }
 
     pub fn is_closed(&self) -> Result<bool, Fault> {
@@ -63,12 +52,7 @@ impl<'a> Steered<'a> {
     }
 
     fn exchange(&self, request: &str) -> Result<(Run, String), Fault> {
-        let (mut reply, started) = (String::new(), Instant::now());
-        let run = self.servers.ask(request, Job::new(b"", Limits::HELPER), |line| {
-            reply.push_str(line);
-            Some(Ended::default())
-        });
-        Ok((run.map_err(|error| self.seeded.0.cannot_finish(&error, started))?, reply))
+        self.shimmed.ask(&self.seeded.0, request, Limits::HELPER)
     }
 
     /// A generator is at fault only for what it does at its own odds. Other draws may be such as
@@ -87,7 +71,7 @@ impl<'a> Steered<'a> {
         }
     }
 
-    fn run_at_random(&self, terms: Terms<'_>, seed: Seed) -> Result<Drawn, Fault> {
+    fn run_at_random(&self, terms: Terms, seed: Seed) -> Result<Drawn, Fault> {
         let (steered, natural) = (terms.random(seed.value), terms.natural(seed.value));
         let outcome = match self.ask(&steered) {
             Ok((Status::Cut, _)) | Err(_) if steered != natural => self.ask(&natural),

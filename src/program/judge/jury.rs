@@ -1,15 +1,15 @@
 //! The oracle for a problem of the user's: their validator, then their reference.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::{Expected, Reference, Solution, Validator};
 use crate::harness::{Failure, Fault, Oracle, Purpose, Tally};
-use crate::program::{Input, Start};
+use crate::program::{Input, Start, Validity};
 
 pub(in crate::program) struct Jury<'a> {
     pub solution: Solution<'a>,
     pub reference: Option<Reference<'a>>,
-    pub validator: Option<Validator<'a>>,
+    pub validator: Option<Arc<Validator<'a>>>,
     /// The input and the answer of a test that is being shrunk. The reference may not afford it.
     pub test: OnceLock<(Vec<u8>, Vec<u8>)>,
 }
@@ -17,10 +17,12 @@ pub(in crate::program) struct Jury<'a> {
 impl Jury<'_> {
     fn expect(&self, input: &Input, start: Start) -> Result<Expected, Fault> {
         if let Some(validator) = &self.validator
+            && input.validity != Validity::Confirmed
             && let Some(objection) = validator.objection(&input.text)?
         {
             let fault = Fault::new(format!("this input is not accepted as valid: {objection}"));
-            return if input.is_edited { Ok(Expected::Invalid) } else { Err(fault) };
+            let is_doubtful = input.validity == Validity::Doubtful;
+            return if is_doubtful { Ok(Expected::Invalid) } else { Err(fault) };
         }
         match (self.test.get(), &self.reference) {
             (Some((test, answer)), _) if *test == input.text => Ok(Expected::of(answer.clone())),
@@ -37,7 +39,7 @@ impl Oracle<Input> for Jury<'_> {
         purpose: Purpose<'_>,
         tally: &mut Tally,
     ) -> Result<Option<Failure>, Fault> {
-        let is_warm = self.reference.as_ref().is_some_and(|it| it.solver.runner.can_start_warm());
+        let is_warm = self.reference.as_ref().is_some_and(|it| it.solver.can_start_warm());
         self.solution.judge(&input.text, purpose, tally, is_warm, |it| self.expect(input, it))
     }
 

@@ -36,7 +36,8 @@ impl Outcomes {
             return;
         }
         if let Outcome::Failed(failure) = outcome {
-            let texts = [&failure.expected, &failure.actual, &failure.detail];
+            let texts =
+                [&failure.expected, &failure.actual, &failure.detail, &failure.conversation];
             let bytes = texts.into_iter().flatten().map(String::len).sum();
             if bytes > MOST_OUTPUT_BYTES {
                 return;

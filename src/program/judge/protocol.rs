@@ -13,7 +13,7 @@ const CRASH_MARKS: [&str; 4] =
     ["Traceback (most recent call last)", "Exception in thread", "Node.js v", "goroutine 1 ["];
 const TRY_KATTIS: &str = "Does it need --protocol kattis?";
 
-/// The convention that a checker and a validator follow.
+/// The convention that the jury's programs follow.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Protocol {
     /// `checker INPUT ACTUAL EXPECTED`, and status 0 accepts
@@ -35,6 +35,10 @@ pub(super) fn feedback_folder(parent: &Path) -> std::io::Result<PathBuf> {
 }
 
 impl Protocol {
+    pub(super) fn accepting_status(self) -> i32 {
+        if self == Self::Kattis { 42 } else { 0 }
+    }
+
     /// The message of a `program` that has rejected an answer, after a run with its files in
     /// `folder`.
     pub(super) fn objection(
@@ -49,7 +53,7 @@ impl Protocol {
         let feedback = escaped(messages.join(&b'\n').trim_ascii());
         let printed = || escaped([&run.stdout[..], &run.stderr].concat().trim_ascii());
         let hint = match (self, run.exit_code()) {
-            (Self::Testlib, Some(0)) | (Self::Kattis, Some(42)) => return Ok(None),
+            (_, Some(status)) if status == self.accepting_status() => return Ok(None),
             (Self::Testlib, Some(1 | 2 | 4 | 8)) if !run.has_said(&CRASH_MARKS) => {
                 return Ok(Some(printed()));
             }
@@ -118,7 +122,7 @@ impl Validator<'_> {
         let Self(validator, protocol) = self;
         let run = validator.call(&[], input)?;
         let hint = match (protocol, run.exit_code()) {
-            (Protocol::Testlib, Some(0)) | (Protocol::Kattis, Some(42)) => return Ok(None),
+            (_, Some(status)) if status == protocol.accepting_status() => return Ok(None),
             (Protocol::Testlib, Some(42)) => TRY_KATTIS,
             (Protocol::Kattis, Some(0)) => "With --protocol kattis, it must accept with status 42.",
             _ => "",

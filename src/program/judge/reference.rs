@@ -4,6 +4,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock};
 use std::time::Duration;
 
 use super::reach::Reach;
+use super::solver::Answer;
 use super::{Expected, Solver};
 use crate::harness::Fault;
 use crate::harness::report::count_of;
@@ -25,7 +26,14 @@ impl<'a> Reference<'a> {
     }
 
     pub fn expect(&self, input: &[u8], start: Start) -> Result<Expected, Fault> {
-        let mut run = self.solver.answer(input, self.limits, start)?.run;
+        let Answer { mut run, dialogue, .. } =
+            self.solver.answer(input, None, self.limits, start)?;
+        if let Some(objection) = dialogue.and_then(|it| it.objection) {
+            let name = &self.solver.program().name;
+            return Err(Fault::new(format!(
+                "the interactor rejects the reference {name}.\n{objection}"
+            )));
+        }
         if run.lost_a_thread() {
             run.ending = Ending::Exception;
         }

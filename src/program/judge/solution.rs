@@ -46,6 +46,12 @@ impl Expected {
     }
 }
 
+/// What can judge a run with no expected output.
+pub(in crate::program) enum OwnJudge {
+    Interactor,
+    Checker,
+}
+
 pub(in crate::program) struct Solution<'a> {
     pub solver: Solver<'a>,
     pub comparison: Comparison<'a>,
@@ -105,7 +111,7 @@ impl<'a> Solution<'a> {
                 Outcome::Failed(failure) if is_wanted(failure) && !needs_margin => {
                     if is_warm && !is_shrinking && failure.verdict == Verdict::WrongAnswer {
                         run(&expect(Start::Fresh)?, Start::Fresh)
-                    } else if start == Start::Warm && self.solver.runner.can_start_warm() {
+                    } else if start == Start::Warm && self.solver.can_start_warm() {
                         run(&expected, Start::Fresh)
                     } else {
                         Ok(outcome)
@@ -131,6 +137,14 @@ impl<'a> Solution<'a> {
         self.run(input, expected, self.time, Start::Fresh)
     }
 
+    pub fn own_judge(&self) -> Option<OwnJudge> {
+        match (&self.solver.interactor, &self.comparison) {
+            (Some(_), _) => Some(OwnJudge::Interactor),
+            (_, Comparison::Checker(_)) => Some(OwnJudge::Checker),
+            _ => None,
+        }
+    }
+
     /// The most that a run used which did not fail.
     pub fn cost(&self) -> Option<Cost> {
         self.seen().cost
@@ -146,6 +160,10 @@ impl<'a> Solution<'a> {
 
     pub fn warning(&self) -> Option<String> {
         let (seen, name) = (self.seen(), &self.solver.program().name);
+        let is_unchecked = !seen.has_compared && matches!(self.comparison, Comparison::Tokens(_));
+        if self.solver.interactor.is_some() && seen.has_printed && is_unchecked {
+            return Some("nothing checked the interactor's output file: give --checker".to_owned());
+        }
         (seen.has_ignored && !seen.has_read).then(|| format!("{name} did not read its input"))
     }
 
@@ -160,20 +178,22 @@ impl<'a> Solution<'a> {
         time: Duration,
         start: Start,
     ) -> Result<(Outcome, Cost), Fault> {
-        let output = match (expected, &self.comparison) {
-            (Expected::Invalid, _) => return Ok((Outcome::Uncompared, Cost::default())),
-            (Expected::Output { text, .. }, Comparison::Tokens(_)) => 2 * text.len(),
+        let output = match (expected, &self.comparison, &self.solver.interactor) {
+            (Expected::Invalid, ..) => return Ok((Outcome::Uncompared, Cost::default())),
+            (Expected::Output { text, .. }, Comparison::Tokens(_), None) => 2 * text.len(),
             _ => 2 * Limits::HELPER.output,
         };
         let limits = Limits { time, memory: self.memory, output: output + OUTPUT_SLACK };
-        let Answer { mut run, written } = self.solver.answer(input, limits, start)?;
-        let name = &self.solver.program().name;
-        let wrong = match (run.exit_code(), expected) {
-            (Some(0), Expected::Output { .. } | Expected::Nothing) => {
-                self.comparison.fault_in(name, input, expected.text(), &run.stdout)?
-            }
-            _ => None,
-        };
+        let Answer { mut run, written, dialogue } =
+            self.solver.answer(input, expected.text(), limits, start)?;
+        // An interactor that leaves no output has had the last word.
+        let is_settled = dialogue.as_ref().is_some_and(|it| {
+            it.objection.is_some()
+                || (run.printed_nothing() && matches!(self.comparison, Comparison::Tokens(_)))
+        });
+        let expected = if is_settled { &Expected::Nothing } else { expected };
+        let objection = dialogue.as_ref().and_then(|it| it.objection.as_deref());
+        let wrong = self.wrong_answer(input, expected, &run, objection)?;
         if run.lost_a_thread() && (wrong.is_some() || expected.text().is_none()) {
             run.ending = Ending::Exception;
         }
@@ -183,8 +203,34 @@ impl<'a> Solution<'a> {
             None => return Ok((self.pass(input, expected, &run), run.cost)),
         };
         failure.expected = expected.text().map(escaped);
+        if let Some(dialogue) = dialogue {
+            failure.actual = failure.actual.filter(|_| !run.printed_nothing());
+            failure.conversation = Some(dialogue.transcript());
+            failure = with_details(failure, dialogue.hint.map(String::from));
+        }
         let failure = with_details(failure, hints(&run, written, expected));
         Ok((Outcome::Failed(Box::new(failure)), run.cost))
+    }
+
+    /// `objection` is an interactor's.
+    fn wrong_answer(
+        &self,
+        input: &[u8],
+        expected: &Expected,
+        run: &Run,
+        objection: Option<&str>,
+    ) -> Result<Option<Failure>, Fault> {
+        let name = &self.solver.program().name;
+        match (objection, run.exit_code(), expected) {
+            (Some(message), ..) => {
+                let detail = format!("The interactor rejects it.\n{message}").trim_end().to_owned();
+                Ok(Some(with_details(Failure::new(Verdict::WrongAnswer, name), [detail])))
+            }
+            (_, Some(0), Expected::Output { .. } | Expected::Nothing) => {
+                self.comparison.fault_in(name, input, expected.text(), &run.stdout)
+            }
+            _ => Ok(None),
+        }
     }
 
     fn pass(&self, input: &[u8], expected: &Expected, run: &Run) -> Outcome {
@@ -206,7 +252,9 @@ impl<'a> Solution<'a> {
                 Some(humantime::format_duration(self.time).to_string()),
             ),
             Ending::MemoryLimit => (Verdict::MemoryLimitExceeded, Some(bytes(limits.memory))),
-            Ending::OutputLimit if run.stdout.len() > limits.output => {
+            Ending::OutputLimit
+                if run.stdout.len() > limits.output || self.solver.interactor.is_some() =>
+            {
                 (Verdict::OutputLimitExceeded, Some(bytes(limits.output as u64)))
             }
             Ending::OutputLimit => {

@@ -5,9 +5,10 @@ use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
+use super::interactor::{Dialogue, Interactor};
 use crate::harness::Fault;
 use crate::harness::store::read_input;
 use crate::program::process::{InputFile, Job, Run, WorkDir, escaped};
@@ -25,6 +26,7 @@ pub(crate) struct NamedFiles {
 
 pub(in crate::program) struct Solver<'a> {
     pub runner: Runner<'a>,
+    pub interactor: Option<Arc<Interactor<'a>>>,
     role: &'static str,
     files: &'a NamedFiles,
     /// Whether it may depend on the files in the current folder.
@@ -36,34 +38,54 @@ pub(super) struct Answer {
     pub run: Run,
     /// A file that it wrote, if it printed nothing.
     pub written: Option<String>,
+    pub dialogue: Option<Dialogue>,
 }
 
 impl<'a> Solver<'a> {
-    pub fn solution(runner: Runner<'a>, files: &'a NamedFiles) -> Self {
+    pub fn solution(
+        runner: Runner<'a>,
+        files: &'a NamedFiles,
+        interactor: Option<Arc<Interactor<'a>>>,
+    ) -> Self {
         let is_local = is_command(&runner.program);
-        Self { runner, role: "solution", files, is_local, trial: OnceLock::new() }
+        Self { runner, interactor, role: "solution", files, is_local, trial: OnceLock::new() }
     }
 
-    pub fn reference(runner: Runner<'a>, files: &'a NamedFiles) -> Self {
-        Self { role: "reference", is_local: true, ..Self::solution(runner, files) }
+    pub fn reference(
+        runner: Runner<'a>,
+        files: &'a NamedFiles,
+        interactor: Option<Arc<Interactor<'a>>>,
+    ) -> Self {
+        Self { role: "reference", is_local: true, ..Self::solution(runner, files, interactor) }
+    }
+
+    pub fn can_start_warm(&self) -> bool {
+        self.runner.can_start_warm() && self.interactor.is_none()
     }
 
     pub fn program(&self) -> &Program {
         &self.runner.program
     }
 
+    /// Only an interactor is shown what is `expected`.
     pub(super) fn answer(
         &self,
         input: &[u8],
+        expected: Option<&[u8]>,
         limits: Limits,
         start: Start,
     ) -> Result<Answer, Fault> {
+        if let Some(interactor) = &self.interactor {
+            let folder = self.folder()?;
+            let job = Job { folder: Some(&folder), ..Job::new(input, limits) };
+            return interactor.talk_to(&self.runner, job, expected);
+        }
         let has_named_files = self.files.input.is_some() || self.files.output.is_some();
         if self.is_local && !has_named_files {
             self.trial.get_or_init(|| self.try_on_copies(input, limits)).clone()?;
             let arguments = self.program().arguments_around(&[]);
             let run = self.runner.run(&arguments, Job::new(input, limits), start)?;
-            return Ok(Answer { run, written: None });
+            return Ok(Answer { run, written: None, dialogue: None });
         }
         let answer = self.answer_in(&self.folder()?, input, limits, start)?;
         match &answer.written {
@@ -104,7 +126,7 @@ impl<'a> Solver<'a> {
         let mut run = self.runner.run(&self.program().arguments_around(&[]), job, start)?;
         run.ignored_input &= input_file.is_none_or(|file| file.is_unread());
         let written = run.printed_nothing().then(|| self.written_in(folder)).flatten();
-        Ok(Answer { run, written })
+        Ok(Answer { run, written, dialogue: None })
     }
 
     fn written_in(&self, folder: &Path) -> Option<String> {
@@ -136,7 +158,7 @@ impl<'a> Solver<'a> {
             Ok(folder)
         };
         let folder = copies().map_err(|error| self.program().cannot_run(&error))?;
-        let Answer { run, written } = self.answer_in(&folder, input, limits, Start::Warm)?;
+        let Answer { run, written, .. } = self.answer_in(&folder, input, limits, Start::Warm)?;
         let is_answer = |name: &String| run.ignored_input || Path::new(name).exists();
         written.filter(is_answer).map_or(Ok(()), |name| Err(self.uses_named_files(&name)))
     }

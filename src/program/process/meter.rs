@@ -29,6 +29,11 @@ impl Meter {
 
     /// Costs next to nothing if called again within a tick.
     pub fn exceeded(&mut self) -> Option<Ending> {
+        self.exceeded_unless(|| false)
+    }
+
+    /// As [`exceeded`](Self::exceeded), but sleep that `is_excused` is free.
+    pub fn exceeded_unless(&mut self, is_excused: impl FnOnce() -> bool) -> Option<Ending> {
         let since = self.last_look.elapsed();
         if since < TICK {
             return None;
@@ -38,7 +43,7 @@ impl Meter {
         let Some(usage) = usage::of_tree(self.pid) else {
             return (wall / 3 > self.limits.time).then_some(Ending::TimeLimit);
         };
-        if !usage.is_busy {
+        if !usage.is_busy && !is_excused() {
             // If we were kept waiting ourselves, what the program did meanwhile is unknown.
             self.asleep += since.min(2 * TICK);
         }

@@ -1,5 +1,6 @@
 //! One run of one process, under limits.
 
+mod conversation;
 mod host;
 mod meter;
 mod run;
@@ -14,6 +15,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
+pub(super) use conversation::{Conversation, Speaker, Turn, converse};
 use host::Group;
 pub(super) use host::{Host, WorkDir};
 use meter::{Meter, TICK};

@@ -38,6 +38,19 @@ pub(super) fn of_tree(root: Pid) -> Option<Usage> {
     }))
 }
 
+/// Whether a process has nothing to do but wait for a pipe, or for children that only do that.
+pub(super) fn only_reads_pipes(process: Pid) -> bool {
+    let mut places = threads(process).map(|it| fs::read_to_string(it.join("wchan"))).peekable();
+    let children_read = || {
+        let children = children(process);
+        !children.is_empty() && children.into_iter().all(only_reads_pipes)
+    };
+    places.peek().is_some()
+        && places.all(|place| {
+            place.is_ok_and(|it| it.ends_with("pipe_read") || (it == "do_wait" && children_read()))
+        })
+}
+
 fn children(parent: Pid) -> Vec<Pid> {
     let lists: String =
         threads(parent).filter_map(|it| fs::read_to_string(it.join("children")).ok()).collect();

@@ -13,6 +13,7 @@ import os
 import resource
 import sys
 import time
+from collections.abc import Callable
 from typing import NoReturn
 
 from warm_script import Script, decoded, finish_threads
@@ -54,7 +55,8 @@ def run_here(arguments: list[str]) -> int:
     if not script.is_plain:
         finish_threads()
     flushes = [it.flush for it in (sys.stdout, sys.stderr, *streams) if hasattr(it, "flush")]
-    for ending in (*flushes, variables.clear, gc.collect, *flushes):
+    endings: list[Callable[[], object]] = [*flushes, variables.clear, gc.collect, *flushes]
+    for ending in endings:
         # The script may have closed or detached a stream.
         with contextlib.suppress(ValueError):
             ending()

@@ -7,23 +7,23 @@ use super::subject::Programs;
 use super::suite::{FailedTest, Suite};
 use crate::harness::campaign::{self, Given};
 use crate::harness::{Control, Effort, Fault, Generator, Report, Settings};
-use crate::program::Runner;
-use crate::program::generator::UserGenerator;
-use crate::program::judge::{Comparison, Jury};
+use crate::program::generator::{Maker, Rejections, UserGenerator};
+use crate::program::judge::{Jury, OwnJudge};
 
 pub(super) struct Checks<'a, 'h> {
     pub stress: &'a Stress<'a>,
     pub jury: &'a Jury<'h>,
     pub effort: Effort,
     pub settings: &'a Settings,
-    pub generator: Option<Runner<'h>>,
+    pub maker: Option<Maker<'h>>,
+    pub rejections: Option<Rejections>,
 }
 
 impl<'h> Checks<'_, 'h> {
     pub fn after(&mut self, suite: &Suite<'_>) -> Report {
         let Stress { name, built_in, given, .. } = *self.stress;
         let mut report = suite.report(name, self.settings.seed);
-        let has_more = built_in.is_some() || given.is_some() || self.generator.is_some();
+        let has_more = built_in.is_some() || given.is_some() || self.maker.is_some();
         if let Some(failed) = &suite.failed {
             self.shrink(suite, failed, &mut report);
         } else if has_more && suite.fault.is_none() && !self.settings.interrupt.is_raised() {
@@ -43,11 +43,12 @@ impl<'h> Checks<'_, 'h> {
 
     fn shrink(&self, suite: &Suite<'_>, failed: &FailedTest, report: &mut Report) {
         let Jury { reference, validator, .. } = self.jury;
-        let needs_reference = failed.is_wrong_answer() && reference.is_none();
+        let needs_reference = failed.is_wrong_answer()
+            && reference.is_none()
+            && self.jury.solution.solver.interactor.is_none();
         if self.stress.built_in.is_none() && (validator.is_none() || needs_reference) {
-            return report
-                .remarks
-                .push("With --reference and --validator, it would shrink.".into());
+            let needs = if needs_reference { "--reference and --validator" } else { "--validator" };
+            return report.remarks.push(format!("With {needs}, it would shrink."));
         }
         if let Some(answer) = &failed.answer {
             let _ = self.jury.test.set((failed.input.clone(), answer.clone()));
@@ -79,10 +80,23 @@ impl<'h> Checks<'_, 'h> {
                 self.stress.given,
             ));
         }
-        let generator = self.generator.take().map(UserGenerator::new).transpose()?;
+        let generator = self.maker.take().map(UserGenerator::new).transpose()?;
         let mut report = self.campaign(generator.as_ref(), self.stress.given);
+        self.rejections = generator.as_ref().and_then(UserGenerator::rejections);
         if let Some(generator) = generator.filter(|_| report.fault.is_none()) {
             report.warnings.extend(generator.warnings(&report));
+            let has_agreed = report.counterexample.is_none();
+            report.remarks.extend(self.rejections.map(|Rejections { rejected, repaired }| {
+                let (rejected, repaired) = (100.0 * rejected, 100.0 * repaired);
+                let shares = format!(
+                    "rejected {rejected:.0}% of its own inputs, and {repaired:.0}% were repaired"
+                );
+                if has_agreed {
+                    format!("the validator {shares}")
+                } else {
+                    format!("The validator {shares}.")
+                }
+            }));
             let is_stuck = self.jury.validator.is_none() && generator.control() == Control::Seed;
             if is_stuck && report.counterexample.is_some() {
                 let hint = "with --validator, the text itself could be reduced further";
@@ -90,11 +104,16 @@ impl<'h> Checks<'_, 'h> {
             }
         }
         if self.jury.reference.is_none() && report.counterexample.is_none() {
-            let is_checked = matches!(self.jury.solution.comparison, Comparison::Checker(_));
-            report.agreement = if is_checked { "accepted" } else { "no crash" };
-            report.warnings.push(match is_checked {
-                true => "there is no reference, so only the checker judged the outputs".into(),
-                false => "there is no reference, so only crashes and limits were looked for".into(),
+            let judge = self.jury.solution.own_judge();
+            report.agreement = if judge.is_some() { "accepted" } else { "no crash" };
+            report.warnings.extend(match judge {
+                Some(OwnJudge::Interactor) => None,
+                Some(OwnJudge::Checker) => {
+                    Some("there is no reference, so only the checker judged the outputs".into())
+                }
+                None => {
+                    Some("there is no reference, so only crashes and limits were looked for".into())
+                }
             });
         }
         Ok(report)

@@ -18,7 +18,7 @@ use suite::Suite;
 pub(crate) use suite::TestResult;
 
 use super::judge::Reference;
-use super::{Cost, Host, NamedFiles, Protocol, Tokens};
+use super::{Cost, Host, NamedFiles, Protocol, Rejections, Tokens};
 use crate::harness::campaign::Given;
 use crate::harness::{Effort, Fault, Oracle, Report, Settings};
 
@@ -47,6 +47,7 @@ pub(crate) struct Stress<'a> {
     pub generator: Option<Named<'a>>,
     pub validator: Option<Named<'a>>,
     pub checker: Option<Named<'a>>,
+    pub interactor: Option<Named<'a>>,
     pub tests: &'a [PathBuf],
     pub given: Option<Given<'a>>,
     pub protocol: Protocol,
@@ -63,6 +64,8 @@ pub(crate) struct Stressed {
     pub tests: Vec<TestResult>,
     /// The most that a run of the solution used without failing.
     pub cost: Option<Cost>,
+    /// If a validator made the inputs.
+    pub rejections: Option<Rejections>,
     /// Whether the counterexample comes from one of the tests.
     pub is_from_test: bool,
     /// The names of the variables that had a say in building the programs.
@@ -73,8 +76,14 @@ impl Stress<'_> {
     /// This sets limits on the whole process, and kills children that it does not know.
     pub fn run(&self, settings: &Settings) -> Stressed {
         let (report, variables) = (Report::empty(self.name, settings.seed), BTreeSet::new());
-        let mut stressed =
-            Stressed { report, tests: Vec::new(), cost: None, is_from_test: false, variables };
+        let mut stressed = Stressed {
+            report,
+            tests: Vec::new(),
+            cost: None,
+            rejections: None,
+            is_from_test: false,
+            variables,
+        };
         let outcome = Host::new(self.memory_limit, settings.interrupt.clone())
             .map_err(|error| Fault::new(format!("cannot prepare to run programs: {error}")))
             .and_then(|host| {
@@ -105,9 +114,10 @@ impl Stress<'_> {
         let effort = if cast.starts_slowly() { Effort::INTERPRETER } else { Effort::PROGRAM };
         let mut warnings = cast.warnings(self);
 
-        let (jury, generator) = cast.into_jury_and_generator(self);
+        let (jury, maker) = cast.into_jury_and_maker(self)?;
         let (solution, reference) = (&jury.solution, jury.reference.as_ref());
-        let mut checks = Checks { stress: self, jury: &jury, effort, settings, generator };
+        let mut checks =
+            Checks { stress: self, jury: &jury, effort, settings, maker, rejections: None };
 
         let started = Instant::now();
         let suite = Suite::run(&tests, solution, reference, settings);
@@ -123,7 +133,7 @@ impl Stress<'_> {
             }));
         }
         report.warnings.append(&mut warnings);
-        (into.report, into.cost) = (report, solution.cost());
+        (into.report, into.cost, into.rejections) = (report, solution.cost(), checks.rejections);
         (into.is_from_test, into.tests) = (suite.failed.is_some(), suite.results);
         Ok(())
     }

@@ -1,9 +1,9 @@
 //! A problem of the user's, as the harness sees it.
 
 use crate::harness::{Effort, Format, Shared, Subject, Unit, View};
-use crate::program::Input;
 use crate::program::generator::{Absent, TextEditor, UserGenerator};
 use crate::program::judge::Jury;
+use crate::program::{Input, Validity};
 
 pub(super) struct Programs<'a, 'h> {
     pub name: &'a str,
@@ -54,6 +54,6 @@ impl View<Input> for PlainText {
 
 impl Format<Input> for PlainText {
     fn parse(&self, text: &[u8]) -> Result<Vec<Input>, String> {
-        Ok(vec![Input { text: text.to_vec(), is_edited: false }])
+        Ok(vec![Input { text: text.to_vec(), validity: Validity::Due }])
     }
 }

@@ -6,7 +6,7 @@ use crate::harness::report::count_of;
 use crate::harness::{Counterexample, Failure, Fault, Progress, Report, Settings, Verdict};
 use crate::program::judge::{Comparison, Expected, Outcome, Reference, Solution};
 use crate::program::process::escaped;
-use crate::program::{Cost, Input, Start};
+use crate::program::{Cost, Input, Start, Validity};
 
 pub(crate) struct TestResult {
     pub name: String,
@@ -71,9 +71,7 @@ impl<'a> Suite<'a> {
         let expected = match (&answer, reference) {
             (Some(answer), _) => Expected::of(answer.clone()),
             (None, Some(reference)) => reference.expect(&input, Start::Fresh).map_err(on_test)?,
-            (None, None) if matches!(solution.comparison, Comparison::Tokens(_)) => {
-                Expected::Unknown
-            }
+            (None, None) if solution.own_judge().is_none() => Expected::Unknown,
             (None, None) => Expected::Nothing,
         };
         let (outcome, cost) = solution.test(&input, &expected).map_err(on_test)?;
@@ -103,6 +101,10 @@ impl<'a> Suite<'a> {
                 timeouts += 1;
                 if timeouts == 2 { break } else { continue }
             };
+            // Only the interactor has a say, and it has accepted.
+            if reference.solver.interactor.is_some() && actual.is_empty() {
+                continue;
+            }
             let wrong =
                 comparison.fault_in(name, &input, Some(&answer), actual).map_err(on_test)?;
             if let Some(wrong) = wrong {
@@ -135,7 +137,7 @@ impl<'a> Suite<'a> {
             ));
         }
         if let Some(FailedTest { name, input, failure, .. }) = &self.failed {
-            let input = Input { text: input.clone(), is_edited: false };
+            let input = Input { text: input.clone(), validity: Validity::Due };
             report.counterexample = Some(Counterexample::new(&PlainText, &input, failure.clone()));
             report.remarks.push(format!("It comes from the test {name}."));
             report.warnings.extend(self.fault.as_ref().map(|fault| fault.message.clone()));

@@ -61,6 +61,7 @@ fn main() {
         "slow-on" if numbers(&input).contains(&argument) => thread::sleep(Duration::from_secs(600)),
         "slow-on" => println!("{sum} yes"),
         "wrong-on" => println!("{} yes", sum + i128::from(numbers(&input).contains(&argument))),
+        "wrong-length" => println!("{} yes", sum + i128::from(numbers(&input).len() as i128 == argument)),
         "rows" => process::exit(if has_its_rows(&input, argument as usize) { 0 } else { 3 }),
         "exit" => {
             eprintln!("it broke");

@@ -6,13 +6,14 @@ are files, which Crosscheck reads and empties.
 
 from __future__ import annotations
 
+import importlib.util
 import os
 import sys
 import threading
 import traceback
 
 import steer_random
-from steer_draws import Decks, GivenUp, Replay, Source
+from steer_draws import OWN_FOLDER, Decks, GivenUp, Replay, Source
 from steer_script import can_swallow_a_cut, is_closed
 from warm_script import Script, decoded, finish_threads
 
@@ -23,7 +24,7 @@ thread_errors: list[object] = []
 
 def describe(error: BaseException) -> str:
     frames = traceback.extract_tb(error.__traceback__)
-    theirs = [it for it in frames if os.path.dirname(it.filename) != os.path.dirname(__file__)]
+    theirs = [it for it in frames if os.path.dirname(it.filename) != OWN_FOLDER]
     return "".join(
         traceback.format_list(theirs) + traceback.format_exception_only(type(error), error)
     )
@@ -72,8 +73,15 @@ def complain(text: str) -> str:
 def serve(script: Script) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(0), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    steer_random.take_over_random()
     threading.excepthook = note_thread_error
+    packages = {name.partition(".")[0] for name in script.imports - script.own_modules}
+    if "numpy" in packages and importlib.util.find_spec("numpy"):
+        # It takes long to load, and the script's folder has taken the place of ours on the path.
+        sys.path.append(OWN_FOLDER)
+        importlib.import_module("steer_numpy").take_over_numpy()
+        sys.path.pop()
+    # After numpy, whose own seeding would otherwise draw.
+    steer_random.take_over_random()
     script.preload()
     needs_fork = not script.is_plain or can_swallow_a_cut(script.tree)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import os
 import random
 import sys
 from collections.abc import Callable, Sequence
@@ -16,6 +17,7 @@ NARROW = 1 << 30
 # Sites below this are the other side's own.
 FIRST_SITE = 1 << 16
 RECENT = 3
+OWN_FOLDER = os.path.dirname(__file__)
 
 Stock = random.Random
 # Running totals of each value's odds, if those are not equal.
@@ -173,10 +175,9 @@ spots: dict[tuple[int, int], tuple[int, CodeType]] = {}
 
 def site_of(frame: FrameType | None) -> int:
     """A number for the last few calls, so that a helper function has a site for each caller."""
-    site = 0
-    for _ in range(4):
-        if frame is None:
-            break
+    site, calls = 0, 4
+    while frame is not None and calls > 0:
+        calls -= not frame.f_code.co_filename.startswith(OWN_FOLDER)
         key = (id(frame.f_code), frame.f_lasti)
         if key not in spots:
             # Holding the code keeps its id from being used again.

@@ -6,7 +6,7 @@ mod lists;
 
 use crate::harness::source::{Drawn, Plan};
 use crate::harness::{Choice, Choices, Generator, List, NoCase, Record, Site};
-use crate::program::Input;
+use crate::program::{Input, Validity};
 
 /// A longer text would take too much memory as a tape.
 const MOST_CHOICES: usize = 4_000_000;
@@ -31,7 +31,7 @@ impl Generator<Input> for TextEditor {
             let choices = tape_of(&text).ok_or(NoCase::Rejected)?;
             Ok(Drawn { count: choices.len(), choices, text: Some(text) })
         })?;
-        Ok(Input { text, is_edited: true })
+        Ok(Input { text, validity: Validity::Doubtful })
     }
 
     fn tape_of(&self, input: &Input) -> Option<Vec<Choice>> {

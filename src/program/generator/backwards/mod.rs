@@ -1,0 +1,171 @@
+//! Inputs from a testlib validator that is run backwards: each read is a draw.
+//!
+//! A *draft* is one such run, with its repairs. The validator as the user built it has the last
+//! word on every text.
+
+mod draft;
+mod repair;
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use draft::Draft;
+use fastrand::Rng;
+
+use super::Kind;
+use super::protocol::{MOST_KEPT, Reply, Status, Terms};
+use super::shims::Shimmed;
+use crate::harness::report::count_of;
+use crate::harness::source::{Drawn, Plan, Seed};
+use crate::harness::{Control, Fault, NoCase};
+use crate::program::judge::Validator;
+use crate::program::process::Run;
+use crate::program::{Limits, Program};
+
+/// The search stops if it has made this many drafts, and fewer than one in `ODDS` was valid.
+const FAIR_TRIAL: u64 = 150;
+const ODDS: u64 = 50;
+/// A validator may work for as long as a number that it has read says.
+const TIME_FOR_A_SMALL_DRAFT: Duration = Duration::from_millis(250);
+
+pub(super) struct Backwards<'a> {
+    validator: Arc<Validator<'a>>,
+    shimmed: Shimmed<'a>,
+    tally: Mutex<Tally>,
+}
+
+#[derive(Default)]
+struct Tally {
+    drafts: u64,
+    valid: u64,
+    repaired: u64,
+    last_objection: Option<String>,
+}
+
+/// One run of the validator backwards.
+struct Attempt {
+    run: Run,
+    reply: Reply,
+}
+
+impl<'a> Backwards<'a> {
+    pub fn new(validator: Arc<Validator<'a>>, compiled: Program) -> Self {
+        let arguments = compiled.arguments_around(&[]);
+        let shimmed = Shimmed::compiled(&validator.0, compiled, arguments);
+        Self { validator, shimmed, tally: Mutex::default() }
+    }
+
+    fn terms(&self, most: usize, kept: usize) -> Terms {
+        Terms { arguments: self.validator.0.program.arguments_around(&[]), most, kept }
+    }
+
+    fn attempt(&self, request: &str, limits: Limits) -> Result<Attempt, Fault> {
+        let (run, reply) = self.shimmed.ask(&self.validator.0, request, limits)?;
+        let failed = || Reply { status: Status::Failed, count: 0, choices: Vec::new() };
+        Ok(Attempt { run, reply: Reply::parse(&reply).unwrap_or_else(failed) })
+    }
+
+    /// The input, or else why it is not valid, where that is known.
+    fn confirm(
+        &self,
+        Attempt { run, reply }: Attempt,
+    ) -> Result<Result<Drawn, Option<String>>, Fault> {
+        if reply.status != Status::Done {
+            return Ok(Err(run.end_of_stderr()));
+        }
+        Ok(match self.validator.objection(&run.stdout)? {
+            Some(objection) => Err(Some(objection)),
+            None => {
+                Ok(Drawn { count: reply.count, choices: reply.choices, text: Some(run.stdout) })
+            }
+        })
+    }
+
+    fn make(&self, seed: Seed, keeps_tape: bool) -> Result<Drawn, Fault> {
+        let mut rng = Rng::with_seed(seed.value);
+        let mut draft = Draft::first(seed.ordinal, &mut rng);
+        loop {
+            let (attempt, repairs) = self.write(&draft, keeps_tape, &mut rng)?;
+            let outcome = self.confirm(attempt)?;
+            let mut tally = self.tally.lock().expect("no thread panics");
+            tally.drafts += 1;
+            match outcome {
+                Ok(drawn) => {
+                    tally.valid += 1;
+                    tally.repaired += u64::from(repairs > 0);
+                    return Ok(drawn);
+                }
+                Err(objection) => tally.last_objection = objection.or(tally.last_objection.take()),
+            }
+            if tally.drafts >= FAIR_TRIAL && tally.valid * ODDS < tally.drafts {
+                return Err(self.hopeless(&tally));
+            }
+            draft = Draft::small(&mut rng);
+        }
+    }
+
+    /// The last attempt at `draft`, and how many repairs were tried.
+    fn write(
+        &self,
+        draft: &Draft,
+        keeps_tape: bool,
+        rng: &mut Rng,
+    ) -> Result<(Attempt, usize), Fault> {
+        if draft.is_huge() {
+            let terms = self.terms(draft.most_draws, if keeps_tape { MOST_KEPT } else { 0 });
+            let request = terms.resume(rng.u64(..), &draft.decks, &[]);
+            return Ok((self.attempt(&request, Limits::HELPER)?, 0));
+        }
+        let terms = self.terms(draft.most_draws, draft.most_draws);
+        let limits = Limits { time: TIME_FOR_A_SMALL_DRAFT, ..Limits::HELPER };
+        repair::until_valid(draft.reach, rng, |seed, tape| {
+            self.attempt(&terms.resume(seed, &draft.decks, tape), limits)
+        })
+    }
+
+    fn hopeless(&self, tally: &Tally) -> Fault {
+        let message = format!(
+            "run backwards, the validator {} rejected {} of {}, even after repairs. This problem \
+             needs a generator: give --gen.\n{}",
+            self.validator.0.program.name,
+            tally.drafts - tally.valid,
+            count_of(tally.drafts, "input"),
+            tally.last_objection.as_deref().unwrap_or_default(),
+        );
+        Fault::new(message.trim_end())
+    }
+}
+
+impl Kind for Backwards<'_> {
+    /// The validator may accept texts that no draws lead to.
+    fn control(&self) -> Control {
+        Control::Partial
+    }
+
+    fn print(&self, plan: Plan<'_>) -> Result<Drawn, NoCase> {
+        let drawn = match plan {
+            Plan::Random { seed, keeps_tape } => self.make(seed, keeps_tape),
+            Plan::Replay { tape, is_lenient, most } => {
+                let most = most.min(MOST_KEPT);
+                let request = self.terms(most, most).replay(tape, is_lenient);
+                let attempt = self.attempt(&request, Limits::HELPER);
+                attempt.and_then(|it| self.confirm(it)).map(Result::unwrap_or_default)
+            }
+        };
+        drawn.map_err(NoCase::Fault)
+    }
+
+    fn rejections(&self) -> Option<Rejections> {
+        let Tally { drafts, valid, repaired, .. } = *self.tally.lock().expect("no thread panics");
+        let share = |count| count as f64 / drafts as f64;
+        (drafts > 0)
+            .then(|| Rejections { rejected: share(drafts - valid), repaired: share(repaired) })
+    }
+}
+
+/// Shares of all drafts.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Rejections {
+    pub rejected: f64,
+    pub repaired: f64,
+}

@@ -1,0 +1,106 @@
+// What the reads of a testlib validator are rewritten to. Each draws a value and prints it, as if
+// it had been read. See generator/rewrite/testlib.rs.
+//
+// This goes in front of a source that has been preprocessed, so it can include nothing.
+
+extern "C" {
+__int128 crosscheck_draw(__int128 low, __int128 high, unsigned long long state, int lean);
+void crosscheck_print(const char *text);
+void crosscheck_end();
+void crosscheck_pass();
+// The characters and the words that the validator spells out, with a space after each word.
+extern const char crosscheck_letters[], crosscheck_words[];
+}
+
+namespace crosscheck {
+
+// For a token or a repetition that has no bound of its own.
+constexpr int LONGEST = 1000000;
+
+[[gnu::always_inline]] inline __int128 draw(__int128 low, __int128 high) {
+    return crosscheck_draw(low, high, 0, 0);
+}
+
+template <class String>
+String print(const String &text, const char *ending = "") {
+    crosscheck_print(text.c_str());
+    crosscheck_print(ending);
+    return text;
+}
+
+inline char print(char letter) {
+    char text[] = {letter, 0};
+    crosscheck_print(text);
+    return letter;
+}
+
+[[gnu::always_inline]] inline __int128 integer(__int128 low, __int128 high) {
+    __int128 value = draw(low, high);
+    char text[24];
+    auto size = static_cast<unsigned long long>(value < 0 ? -value : value);
+    __builtin_snprintf(text, sizeof text, "%s%llu", value < 0 ? "-" : "", size);
+    crosscheck_print(text);
+    return value;
+}
+
+inline double real(double low, double high, int fewest_digits, int most_digits) {
+    int digits = draw(fewest_digits, most_digits), drawn_digits = 0;
+    long double scale = 1, largest = 1e18;
+    for (; drawn_digits < digits && (high - low) * scale < 1e17; drawn_digits++) scale *= 10;
+    auto scaled = [&](long double value) {
+        return __builtin_fmaxl(-largest, __builtin_fminl(value * scale, largest));
+    };
+    long double value = draw(__builtin_ceill(scaled(low)), __builtin_floorl(scaled(high))) / scale;
+    char text[400];
+    __builtin_snprintf(text, sizeof text, "%.*Lf", digits, value);
+    crosscheck_print(text);
+    return value;
+}
+
+// Nothing says what a bare token may hold, so this is a guess that the validator may reject.
+inline const char *alphabet() {
+    const char *alphabets[] = {
+        "abcdefghijklmnopqrstuvwxyz", "0123456789",       "01",
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789ABCDEF", crosscheck_letters};
+    return alphabets[draw(0, *crosscheck_letters ? 5 : 4)];
+}
+
+[[gnu::always_inline]] inline char letter_of(const char *letters) {
+    return letters[draw(0, __builtin_strlen(letters) - 1)];
+}
+
+template <class String>
+String token() {
+    String text;
+    if (*crosscheck_words && draw(0, 3) == 3) {
+        const char *letter = crosscheck_words + draw(0, __builtin_strlen(crosscheck_words) - 1);
+        while (letter > crosscheck_words && letter[-1] != ' ') letter--;
+        while (*letter != ' ') text += *letter++;
+        return text;
+    }
+    const char *letters = alphabet();
+    if (*letters == '0' && draw(0, 7) == 7) text += '-';
+    for (int left = draw(1, LONGEST); left > 0; left--) text += letter_of(letters);
+    return text;
+}
+
+// A text that a part of a testlib pattern matches.
+template <class String, class Letters, class Patterns, class Random>
+String matching(int from, int to, const Letters &letters, const Patterns &next, Random &random) {
+    String text;
+    for (int left = to > 0 ? draw(from, to > 10 * LONGEST ? from + LONGEST : to) : 0; left > 0;
+         left--) {
+        text += letters[draw(0, __int128(letters.size()) - 1)];
+    }
+    return next.empty() ? text : text + next[draw(0, next.size() - 1)].next(random);
+}
+
+inline bool ends_line() { return draw(0, 3) == 0 && print('\n'); }
+
+inline bool ends_input(bool must) {
+    static bool has_ended = false;
+    if (!has_ended && (must || draw(0, 3) == 0)) has_ended = true, crosscheck_end();
+    return has_ended;
+}
+
+}  // namespace crosscheck

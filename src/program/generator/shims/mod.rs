@@ -1,0 +1,59 @@
+//! The code that stands in for random numbers inside the user's program, and the line to it.
+
+use std::ffi::OsString;
+use std::time::Instant;
+
+use super::rewrite;
+use crate::harness::Fault;
+use crate::program::build::Shim;
+use crate::program::process::{Ended, Job, Run, Servers};
+use crate::program::{Limits, Program, Runner, python};
+
+const PYTHON: &[(&str, &str)] = &[
+    ("steer.py", include_str!("steer.py")),
+    ("steer_draws.py", include_str!("steer_draws.py")),
+    ("steer_numpy.py", include_str!("steer_numpy.py")),
+    ("steer_random.py", include_str!("steer_random.py")),
+    ("steer_script.py", include_str!("steer_script.py")),
+];
+
+pub(in crate::program) const FOR_GENERATORS: Shim =
+    Shim { runtime: include_str!("steer.cpp"), rewrite: rewrite::generator };
+pub(in crate::program) const FOR_VALIDATORS: Shim =
+    Shim { rewrite: rewrite::validator, ..FOR_GENERATORS };
+
+/// A program that is running with a shim in it.
+pub(super) struct Shimmed<'a>(Servers<'a>);
+
+impl<'a> Shimmed<'a> {
+    pub fn python(runner: &Runner<'a>) -> Result<Self, Fault> {
+        // Otherwise a set of strings would come out in a different order in each interpreter.
+        let variables = &[("PYTHONHASHSEED", "0")];
+        let servers = python::servers(runner.host, &runner.program, PYTHON, variables);
+        servers.map(Self).map_err(|error| runner.program.cannot_run(&error))
+    }
+
+    /// Each request must have as many `arguments` as it starts with.
+    pub fn compiled(runner: &Runner<'a>, program: Program, arguments: Vec<OsString>) -> Self {
+        Self(Servers::new(runner.host, move || {
+            let mut command = program.command();
+            command.args(&arguments);
+            command
+        }))
+    }
+
+    /// The run and the reply, which is empty if the run passed a limit. Faults name `runner`.
+    pub fn ask(
+        &self,
+        runner: &Runner<'_>,
+        request: &str,
+        limits: Limits,
+    ) -> Result<(Run, String), Fault> {
+        let (mut reply, started) = (String::new(), Instant::now());
+        let run = self.0.ask(request, Job::new(b"", limits), |line| {
+            reply.push_str(line);
+            Some(Ended::default())
+        });
+        Ok((run.map_err(|error| runner.cannot_finish(&error, started))?, reply))
+    }
+}

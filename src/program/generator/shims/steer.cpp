@@ -1,0 +1,347 @@
+// Answers the draws of a C or C++ program, as generator/protocol.rs describes.
+//
+// This is linked into the program and starts before it. Each run is a fork, which goes on to the
+// program's own constructors and `main`. Its draws reach the parent through shared memory.
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+// The ends of the program's own code, from the linker.
+extern "C" char __executable_start, __etext;
+
+namespace {
+
+using Wide = __int128;
+using State = unsigned long long;
+
+constexpr size_t MOST_KEPT = 500'000;
+// Sites below this are the other side's own.
+constexpr unsigned FIRST_SITE = 1 << 16;
+constexpr int CALLS_IN_A_SITE = 6;
+constexpr size_t RECENT = 3;
+
+struct Draw {
+    Wide value, low, high;
+    unsigned site;
+};
+
+struct Move {
+    std::string anchor;
+    int offset;
+};
+
+// What a run leaves for the parent.
+struct Record {
+    const char *given_up;
+    size_t count, passed;
+    Draw draws[MOST_KEPT];
+};
+
+Record *record;
+const char *top_of_stack;
+
+[[noreturn]] void give_up(const char *status) {
+    record->given_up = status;
+    _exit(0);
+}
+
+State mixed(State bits) {
+    bits = (bits ^ bits >> 31) * 0x9e3779b97f4a7c15;
+    bits = (bits ^ bits >> 29) * 0xd6e8feb86659fd93;
+    return bits ^ bits >> 32;
+}
+
+Wide simplest(Wide low, Wide high) { return std::clamp<Wide>(0, low, high); }
+
+// `origin` plus `offset`, or minus it if that is out of bounds.
+Wide either_side(Wide low, Wide high, Wide origin, Wide offset) {
+    return low <= origin + offset && origin + offset <= high ? origin + offset : origin - offset;
+}
+
+// A number for the last few calls, so that a helper function has a site for each caller.
+unsigned site_of(void **frame) {
+    State site = 0;
+    for (int calls = 0; calls < CALLS_IN_A_SITE; calls++) {
+        auto *code = static_cast<char *>(frame[1]);
+        auto **caller = static_cast<void **>(frame[0]);
+        if (code < &__executable_start || code >= &__etext) break;
+        site = mixed(site + (code - &__executable_start));
+        // Library code keeps no chain of frames, and a thread's stack ends elsewhere.
+        auto room = size_t(top_of_stack - reinterpret_cast<char *>(frame));
+        auto step = size_t(reinterpret_cast<char *>(caller) - reinterpret_cast<char *>(frame));
+        if (room >> 31 || step == 0 || step >= room) break;
+        frame = caller;
+    }
+    return FIRST_SITE + site % (1 << 28);
+}
+
+// The draws of one run: first those of the tape, then moves from the decks, then the program's
+// odds.
+struct Source {
+    size_t most = 0, kept = 0, steered = 0;
+    bool is_replay = false, is_lenient = false;
+    std::vector<Draw> tape;
+    std::vector<std::vector<Move>> decks;
+    State chance = 0;
+
+    size_t place = 0, improvised = 0;
+    std::unordered_set<unsigned> absent;
+    std::unordered_map<unsigned, size_t> dealt;
+    std::unordered_map<unsigned, Wide> previous;
+    std::vector<Wide> earlier;
+    // By the state of its engine, the width of each draw and how far it was from the low end.
+    std::unordered_map<State, std::pair<State, State>> by_state;
+
+    Wide uniform(Wide low, Wide high) {
+        return low + (static_cast<unsigned __int128>(mixed(++chance)) * (high - low + 1) >> 64);
+    }
+
+    // With a `lean`, the largest or else the least of that many more draws.
+    Wide natural(Wide low, Wide high, int lean) {
+        Wide value = uniform(low, high);
+        for (int more = std::min(std::abs(lean), 1000); more > 0; more--) {
+            Wide other = uniform(low, high);
+            value = lean > 0 ? std::max(value, other) : std::min(value, other);
+        }
+        return value;
+    }
+
+    // Out of bounds if the move leads nowhere.
+    Wide land(Wide low, Wide high, unsigned site) {
+        auto &deck = decks[dealt.try_emplace(site, dealt.size()).first->second % decks.size()];
+        auto &[anchor, offset] = deck[uniform(0, deck.size() - 1)];
+        auto from = [&, offset = offset](Wide origin) {
+            return either_side(low, high, origin, offset);
+        };
+        if (anchor == "simplest") return from(simplest(low, high));
+        if (anchor == "low") return from(low);
+        if (anchor == "high") return from(high);
+        if (anchor == "middle") return from((low + high) >> 1);
+        if (anchor == "previous" && previous.count(site)) return from(previous[site]);
+        if ((anchor == "recent" || anchor == "earlier") && !earlier.empty()) {
+            size_t reach = anchor == "recent" ? std::min(earlier.size(), RECENT) : earlier.size();
+            return from(earlier[earlier.size() - uniform(1, reach)]);
+        }
+        if (anchor != "magnitude" && anchor != "power") return low - 1;
+        Wide sign = uniform(0, 1) * 2 - 1;
+        Wide power = Wide(1) << uniform(0, 63 - __builtin_clzll(State(high - low) | 1));
+        if (anchor == "power") return from(either_side(low, high, 0, sign * power));
+        return either_side(low, high, simplest(low, high), sign * uniform(0, power - 1));
+    }
+
+    Wide choose(Wide low, Wide high, unsigned site, int lean) {
+        if (!tape.empty() && !absent.count(site)) {
+            for (size_t next = place; next < tape.size(); next++) {
+                if (tape[next].site != site) continue;
+                place = next + 1;
+                return std::clamp(tape[next].value, low, high);
+            }
+            absent.insert(site);
+        }
+        if (is_replay) {
+            Wide reach = is_lenient ? std::min<Wide>(++improvised / 4, high - low) : 0;
+            Wide value = either_side(low, high, simplest(low, high), uniform(-reach, reach));
+            return std::clamp(value, low, high);
+        }
+        Wide value = record->count <= steered ? land(low, high, site) : low - 1;
+        return low <= value && value <= high ? value : natural(low, high, lean);
+    }
+
+    Wide draw(Wide low, Wide high, int lean, void **frame) {
+        if (record->count >= most) give_up("cut");
+        if (++record->count > std::max(kept, steered)) return natural(low, high, lean);
+        unsigned site = site_of(frame);
+        Wide value = choose(low, high, site, lean);
+        if (record->count <= kept) record->draws[record->count - 1] = {value, low, high, site};
+        if (record->count <= steered) earlier.push_back(previous[site] = value);
+        return value;
+    }
+};
+
+Source *source;
+
+Wide number(const char *word) {
+    Wide value = 0;
+    for (const char *digit = word + (*word == '-'); *digit; digit++)
+        value = value * 10 + *digit - '0';
+    return *word == '-' ? -value : value;
+}
+
+void append(std::string &line, Wide value) {
+    line += value < 0 ? " -" : " ";
+    value = value < 0 ? -value : value;
+    if (value >= 10) line += std::to_string(State(value / 10));
+    line += char('0' + value % 10);
+}
+
+std::vector<char *> split(char *text, const char *separators) {
+    std::vector<char *> words;
+    for (char *word = strtok(text, separators); word; word = strtok(nullptr, separators)) {
+        words.push_back(word);
+    }
+    return words;
+}
+
+// The inverse of `encoded` in process/servers.rs. The server was started with as many arguments.
+void replace_arguments(char *encoded, char **arguments) {
+    for (char *digits = strchr(encoded, ','); digits; digits = strchr(digits, ',')) {
+        std::string word;
+        for (digits++; *digits && *digits != ','; digits += 2) {
+            word += char(strtol(std::string(digits, 2).c_str(), nullptr, 16));
+        }
+        *++arguments = strdup(word.c_str());
+    }
+}
+
+Source *source_for(const std::vector<char *> &words) {
+    auto *made = new Source;
+    auto word = words.begin() + 2;
+    made->most = number(*word++);
+    made->kept = std::min<size_t>(number(*word++), MOST_KEPT);
+    made->is_replay = !strcmp(words[0], "replay");
+    if (made->is_replay) {
+        made->is_lenient = number(*word++);
+    } else {
+        made->chance = mixed(number(*word++));
+        made->steered = number(*word++);
+    }
+    for (; word != words.end() && strchr(*word, ':'); word++) {
+        auto parts = split(*word, ",:");
+        auto &deck = made->decks.emplace_back();
+        for (size_t at = 0; at < parts.size(); at += 2)
+            deck.push_back({parts[at], atoi(parts[at + 1])});
+    }
+    for (; word != words.end(); word += 2) {
+        made->tape.push_back({number(word[0]), 0, 0, unsigned(number(word[1]))});
+    }
+    return made;
+}
+
+std::string reply_to(const char *kind, int status) {
+    std::string line = record->given_up ? record->given_up : "done";
+    if (status != 0 && !strcmp(kind, "resume")) {
+        line = "rejected:" + std::to_string(record->passed);
+    } else if (status != 0) {
+        line = "failed";
+        if (WIFEXITED(status)) dprintf(2, "exit status %d\n", WEXITSTATUS(status));
+        if (WIFSIGNALED(status)) dprintf(2, "%s\n", strsignal(WTERMSIG(status)));
+    }
+    append(line, record->count);
+    for (size_t at = 0; at < record->count && record->count <= source->kept; at++) {
+        auto [value, low, high, site] = record->draws[at];
+        for (Wide part : {value, low, high, Wide(site)}) append(line, part);
+    }
+    return line + "\n";
+}
+
+// Returns only in a fork.
+__attribute__((constructor(101))) void serve(int, char **arguments) {
+    top_of_stack = reinterpret_cast<char *>(arguments);
+    int sharing = MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE;
+    record = static_cast<Record *>(
+        mmap(nullptr, sizeof(Record), PROT_READ | PROT_WRITE, sharing, -1, 0));
+    FILE *requests = fdopen(dup(0), "r"), *replies = fdopen(dup(0), "w");
+    dup2(open("/dev/null", O_RDONLY), 0);
+    char *line = nullptr;
+    for (size_t room = 0; getline(&line, &room, requests) > 0; fflush(replies)) {
+        auto words = split(line, " \n");
+        if (!strcmp(words[0], "describe")) {
+            fputs("open\n", replies);
+            continue;
+        }
+        delete source;
+        source = source_for(words);
+        record->given_up = nullptr;
+        record->count = record->passed = 0;
+        int status, child = fork();
+        if (child == 0) return replace_arguments(words[1], arguments);
+        if (child < 0 || waitpid(child, &status, 0) < 0) break;
+        fputs(reply_to(words[0], status).c_str(), replies);
+    }
+    _exit(1);
+}
+
+// The last draw of an engine's whole range, until it is used as a seed.
+Wide last_raw = -1;
+State rand_state = 1;
+
+}  // namespace
+
+// What steer.h and backwards.h declare, and the C library's own generator.
+extern "C" {
+
+// Engines in one `state` repeat each other, as the real ones would. Zero is no state.
+Wide crosscheck_draw(Wide low, Wide high, State state, int lean) {
+    auto **frame = static_cast<void **>(__builtin_frame_address(0));
+    last_raw = -1;
+    if (low > high) {
+        dprintf(2, "no number lies from %lld to %lld\n", (long long)low, (long long)high);
+        _exit(3);
+    }
+    if (state == 0) return source->draw(low, high, lean, frame);
+    auto [known, is_new] = source->by_state.try_emplace(state, high - low, 0);
+    auto &[width, offset] = known->second;
+    if (is_new) offset = source->draw(low, high, lean, frame) - low;
+    if (width != State(high - low)) give_up("tangled");
+    return low + offset;
+}
+
+// Never the very top, at which `rand() / (double)RAND_MAX * n` would be `n`.
+State crosscheck_raw(State low, State high, State state) {
+    Wide value = crosscheck_draw(low, high - 1, state, 0);
+    return last_raw = value;
+}
+
+// Seeds that were drawn apart stay apart, even where shrinking has made them equal.
+State crosscheck_seed(State seed) {
+    static std::unordered_map<State, State> aliases;
+    if (last_raw == Wide(seed)) aliases[seed] = mixed(record->count);
+    last_raw = -1;
+    return aliases.count(seed) ? aliases[seed] : seed;
+}
+
+// Weak, since testlib has its own, which refuse to run.
+__attribute__((weak)) void srand(unsigned seed) noexcept {
+    rand_state = mixed(crosscheck_seed(seed));
+}
+__attribute__((weak)) void srandom(unsigned seed) noexcept {
+    rand_state = mixed(crosscheck_seed(seed));
+}
+__attribute__((weak)) int rand() noexcept { return crosscheck_raw(0, RAND_MAX, ++rand_state); }
+__attribute__((weak)) long random() noexcept { return crosscheck_raw(0, RAND_MAX, ++rand_state); }
+
+// `rand() % modulus`, where `offset` will be added to it.
+int crosscheck_rand(Wide modulus, Wide offset) {
+    if (modulus <= 0 || modulus > RAND_MAX)
+        return crosscheck_raw(0, RAND_MAX, ++rand_state) % modulus;
+    return crosscheck_draw(offset, offset + modulus - 1, ++rand_state, 0) - offset;
+}
+
+// Writes the input that a validator believes it has read. What it prints itself is dropped.
+void crosscheck_print(const char *text) {
+    static FILE *input = [] {
+        FILE *taken = fdopen(dup(1), "w");
+        dup2(open("/dev/null", O_WRONLY), 1);
+        return taken;
+    }();
+    fputs(text, input);
+}
+
+// A validator has come to the end of its input. Kattis's accept with a status that is not zero.
+void crosscheck_end() {
+    on_exit([](int status, void *) { status == 42 ? fflush(nullptr), _exit(0) : void(); }, nullptr);
+}
+
+void crosscheck_pass() { record->passed++; }
+}

@@ -1,0 +1,162 @@
+//! Judges a program by talking to it, and decides whose fault it is when the talk breaks down.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+use std::{fs, io};
+
+use super::Protocol;
+use super::protocol::feedback_folder;
+use super::solver::Answer;
+use crate::harness::Fault;
+use crate::harness::report::count_of;
+use crate::harness::store::read_input;
+use crate::program::process::{Conversation, Ending, Job, Run, Speaker, Turn, converse, escaped};
+use crate::program::{Limits, Runner};
+
+/// How many lines of a long conversation are kept from its start, and from its end.
+const FIRST_LINES: usize = 20;
+const LAST_LINES: usize = 40;
+/// testlib's status for a fault of the jury's.
+const OWN_FAULT: i32 = 3;
+
+pub(in crate::program) struct Interactor<'a>(pub Runner<'a>, pub Protocol);
+
+/// What an interactor has made of a run.
+pub(super) struct Dialogue {
+    turns: Vec<Turn>,
+    /// Its message, if it rejected the program.
+    pub objection: Option<String>,
+    /// Why the program may have been left waiting.
+    pub hint: Option<&'static str>,
+}
+
+impl Interactor<'_> {
+    /// The output of `program` is taken to be the file that a testlib interactor writes.
+    pub(super) fn talk_to(
+        &self,
+        program: &Runner<'_>,
+        job: Job<'_>,
+        expected: Option<&[u8]>,
+    ) -> Result<Answer, Fault> {
+        let Self(interactor, protocol) = self;
+        let cannot_run = |error| interactor.program.cannot_run(&error);
+        let folder = interactor.host.work_dir().map_err(cannot_run)?;
+        let paths = self.files_in(&folder, job.input, expected).map_err(cannot_run)?;
+        let (mut theirs, mut ours) = (program.program.command(), interactor.program.command());
+        theirs.args(program.program.arguments_around(&[]));
+        ours.args(
+            interactor
+                .program
+                .arguments_around(&Vec::from_iter(paths.iter().map(|it| it.as_os_str()))),
+        );
+
+        let started = Instant::now();
+        let conversation = converse(
+            interactor.host,
+            (theirs, Job { limits: program.program.with_overhead(job.limits), ..job }),
+            (ours, Job::new(b"", interactor.program.with_overhead(Limits::HELPER))),
+            |run| run.exit_code() == Some(protocol.accepting_status()),
+        );
+        let conversation = conversation.map_err(|error| program.cannot_finish(&error, started))?;
+        let (objection, hint) = self.judge(&conversation, &folder).map_err(|fault| {
+            let said = transcript(&conversation.turns).replace('\n', "\n  ");
+            Fault::new(format!("{}\nThe conversation:\n  {said}", fault.message))
+        })?;
+        let Conversation { solution, turns, .. } = conversation;
+        let stdout = read_input(&folder.join("output")).unwrap_or_default();
+        let ending =
+            if objection.is_some() { Ending::Status(Default::default()) } else { solution.ending };
+        let dialogue = Some(Dialogue { turns, objection, hint });
+        Ok(Answer { run: Run { stdout, ending, ..solution }, written: None, dialogue })
+    }
+
+    fn files_in(
+        &self,
+        folder: &Path,
+        input: &[u8],
+        expected: Option<&[u8]>,
+    ) -> io::Result<Vec<PathBuf>> {
+        let file =
+            |name, content| fs::write(folder.join(name), content).map(|()| folder.join(name));
+        match (self.1, expected) {
+            (Protocol::Testlib, None) => Ok(vec![file("input", input)?, folder.join("output")]),
+            (Protocol::Testlib, Some(expected)) => {
+                Ok(vec![file("input", input)?, folder.join("output"), file("expected", expected)?])
+            }
+            (Protocol::Kattis, _) => {
+                let expected = file("expected", expected.unwrap_or_default())?;
+                Ok(vec![file("input", input)?, expected, feedback_folder(folder)?])
+            }
+        }
+    }
+
+    /// The objection and the hint. Where both have failed, the first to do so is to blame.
+    fn judge(
+        &self,
+        conversation: &Conversation,
+        folder: &Path,
+    ) -> Result<(Option<String>, Option<&'static str>), Fault> {
+        let Conversation { solution, interactor: run, was_hung_up_on, after_stall, .. } =
+            conversation;
+        let objection = self.1.objection("interactor", &self.0.program, run, folder);
+        if let Some(late) = after_stall {
+            return self.explain_stall(conversation, late).map(|hint| (None, Some(hint)));
+        }
+        let has_failed_first = *was_hung_up_on && solution.exit_code() != Some(0);
+        // Any other crash may be its way of meeting the end of its input.
+        let is_broken =
+            run.exit_code() == Some(OWN_FAULT) || !matches!(run.ending, Ending::Status(_));
+        match objection {
+            Err(fault) if is_broken || !has_failed_first => Err(fault),
+            objection => Ok((objection.ok().flatten().filter(|_| !has_failed_first), None)),
+        }
+    }
+
+    /// An interactor that is hung up on ends, and so shows whether it was holding text back.
+    fn explain_stall(
+        &self,
+        conversation: &Conversation,
+        late: &[u8],
+    ) -> Result<&'static str, Fault> {
+        const STALL: &str = "the solution and the interactor were both waiting";
+        let (program, run) = (&self.0.program, &conversation.interactor);
+        let last_words = conversation.turns.last().filter(|(it, _)| *it == Speaker::Solution);
+        // By custom, -1 is what an interactor says when it gives up on a solution.
+        let is_farewell = late.trim_ascii() == b"-1" && last_words.is_none();
+        if last_words.is_some_and(|(_, text)| !text.ends_with(b"\n")) {
+            Ok("It was waiting, and so was the interactor. Its last line has no line break.")
+        } else if run.exit_code().is_none_or(|code| code == OWN_FAULT) {
+            Err(Fault::new(format!("{STALL}. Then {}", program.broke("interactor", run).message)))
+        } else if late.is_empty() || is_farewell {
+            Ok("It was waiting, and so was the interactor. Did it forget to flush its output?")
+        } else {
+            Err(Fault::new(format!(
+                "{STALL}, so one of them is slow or does not flush its output. It may be the \
+                 interactor {}, which printed `{:.80}` only once its input had ended",
+                program.name,
+                escaped(late.trim_ascii()),
+            )))
+        }
+    }
+}
+
+impl Dialogue {
+    pub fn transcript(&self) -> String {
+        transcript(&self.turns)
+    }
+}
+
+fn transcript(turns: &[Turn]) -> String {
+    let lines = turns.iter().flat_map(|(speaker, text)| {
+        let name = if *speaker == Speaker::Solution { "solution" } else { "interactor" };
+        text.split_inclusive(|&byte| byte == b'\n').map(move |line| (name, line.trim_ascii_end()))
+    });
+    let left_out = lines.clone().count().saturating_sub(FIRST_LINES + LAST_LINES);
+    let shown = |(name, line)| format!("{name:>10}: {:.2000}", escaped(line));
+    let mut kept: Vec<String> = lines.clone().take(FIRST_LINES).map(shown).collect();
+    kept.extend(
+        (left_out > 0).then(|| format!("({} left out)", count_of(left_out as u64, "line"))),
+    );
+    kept.extend(lines.skip(FIRST_LINES + left_out).map(shown));
+    if kept.is_empty() { "(nothing)".to_owned() } else { kept.join("\n") }
+}

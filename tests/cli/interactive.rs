@@ -1,0 +1,81 @@
+//! `stress --interactor`
+
+use std::os::unix::fs::symlink;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use serde_json::Value;
+
+use crate::scratch::{Ran, Scratch, assert_mentions, compiled, needs};
+use crate::support::snapshot;
+
+static GUESSING: LazyLock<PathBuf> = LazyLock::new(|| compiled("guessing"));
+
+fn talk(solution: &str, interactor: &str, flags: &str) -> Ran {
+    let scratch = Scratch::new()
+        .with("t/1.in", "30\n")
+        .with("gen.py", "import random\nprint(random.randint(1, 100))")
+        .with_script("check", "grep -q lost \"$2\"");
+    for role in [solution, interactor] {
+        symlink(&*GUESSING, scratch.path(role)).unwrap();
+    }
+    scratch.run(&format!("stress {solution} --interactor {interactor} {flags} --seed 1"))
+}
+
+#[track_caller]
+fn on_a_test(solution: &str, interactor: &str, flags: &str, status: i32) -> Value {
+    talk(solution, interactor, &format!("--tests t --json {flags}")).json(status)
+}
+
+#[test]
+fn the_hidden_input_shrinks_in_both_protocols() {
+    needs!("python3");
+    let flags = "--gen gen.py --protocol kattis --json";
+    assert_eq!(talk("guesser", "kattis", flags).json(0)["exhaustive"], true);
+    let report = talk("guesser-stuck", "kattis", flags).json(1);
+    assert_mentions(&report["detail"], "too many guesses");
+    assert_mentions(&report["conversation"], "solution: 50");
+    let transcript = talk("guesser-stuck", "testlib", "--gen gen.py");
+    snapshot("conversation", &transcript.transcript("stress ... --interactor testlib"));
+}
+
+#[test]
+fn the_first_to_fail_decides() {
+    for (solution, verdict) in [
+        ("guesser-aborts", "run_time_error"),
+        ("guesser-late", "run_time_error"),
+        ("guesser-rambles", "wrong_answer"),
+        ("guesser-spins", "time_limit_exceeded"),
+    ] {
+        let report = on_a_test(solution, "testlib", "--time-limit 200ms", 1);
+        assert_eq!(report["verdict"], verdict, "{solution}");
+        assert!(!report["detail"].to_string().contains("flush"));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_solution_that_does_not_flush_is_told_so() {
+    let report = on_a_test("guesser-buffers", "testlib", "--time-limit 3s", 1);
+    assert_eq!(report["verdict"], "time_limit_exceeded");
+    assert_mentions(&report["detail"], "forget to flush");
+}
+
+#[test]
+fn a_broken_interactor_is_never_the_solutions_fault() {
+    for (interactor, words) in [
+        ("testlib-crashes", "SIGABRT"),
+        ("testlib-fails", "status 3"),
+        ("testlib-buffers", "printed `lower` only once"),
+        ("kattis", "--protocol kattis"),
+    ] {
+        assert_mentions(&on_a_test("guesser", interactor, "", 2)["error"], words);
+    }
+    assert_eq!(on_a_test("guesser", "testlib-slow", "", 0)["cases"], 1);
+}
+
+#[test]
+fn a_checker_reads_what_the_interactor_wrote() {
+    assert_mentions(&on_a_test("guesser", "testlib-notes", "", 0)["warnings"], "give --checker");
+    assert_eq!(on_a_test("guesser", "testlib-notes", "--checker check", 1)["actual"], "found");
+}

@@ -1,0 +1,42 @@
+// Validators for several problems. The argument picks one.
+
+#include <numeric>
+
+#include "testlib.h"
+
+int main(int, char **words) {
+    registerValidation();
+    std::string problem = words[1];
+    int n = inf.readInt(2, 5000, "n");
+    inf.readEoln();
+    if (problem == "list") {
+        for (int i = 0; i < n; i++) {
+            inf.readInt(1, 1000000000);
+            inf.readChar(i + 1 < n ? ' ' : '\n');
+        }
+    } else if (problem == "tree") {
+        std::vector<int> part(n + 1);
+        std::iota(part.begin(), part.end(), 0);
+        for (int i = 1; i < n; i++) {
+            int one = inf.readInt(1, n);
+            inf.readSpace();
+            int other = inf.readInt(1, n);
+            inf.readEoln();
+            while (part[one] != one) one = part[one];
+            while (part[other] != other) other = part[other];
+            ensure(one != other);
+            part[one] = other;
+        }
+    } else if (problem == "words") {
+        ensure(inf.readToken() == "say");
+        inf.readSpace();
+        ensure(int(inf.readWord("[789]{1,5000}").size()) == n);
+        inf.readEoln();
+    } else if (problem == "hopeless") {
+        ensure(inf.readInt(0, 1000000000) == 123456789 + n);
+    } else if (problem == "peeks") {
+        // Run backwards it has no input, and so it prints what it would not accept.
+        if (ungetc(getchar(), stdin) == EOF && n % 2 == 1) inf.readSpace();
+    }
+    inf.readEof();
+}

@@ -1,0 +1,52 @@
+//! A testlib validator as the only source of inputs.
+
+use serde_json::Value;
+
+use crate::any_problem::stress;
+use crate::scratch::{Scratch, assert_mentions, needs};
+use crate::steering::programs;
+
+#[track_caller]
+fn run(problem: &str, line: &str, status: i32) -> Value {
+    let validator = format!("--validator validator.cpp --validator-arg {problem}");
+    stress(&programs(), &format!("{line} --reference ./sum {validator}"), status)
+}
+
+#[test]
+fn its_inputs_find_a_fault_and_shrink() {
+    needs!("g++");
+    assert_eq!(run("list", "./wrong-from=900000", 1)["input"], "2\n1 900000\n");
+    assert_eq!(run("words", "./wrong-from=900", 1)["input"], "3\nsay 977\n");
+}
+
+#[test]
+fn conditions_are_met_by_repair() {
+    needs!("g++");
+    // A fresh start would make one tree of 12 vertices in 150 tries.
+    let report = run("tree", "./wrong-on=12 --cases 100 --shrink-time 1ms", 1);
+    assert!(report["rejected_share"].as_f64().unwrap() < 0.3, "{report}");
+}
+
+#[test]
+fn the_bounds_are_reached() {
+    needs!("g++");
+    let report = run("list", "./wrong-length=5001 --cases 2100 --shrink-time 1ms", 1);
+    assert!(report["input"].as_str().unwrap().starts_with("5000\n"));
+}
+
+#[test]
+fn the_unchanged_validator_has_the_last_word() {
+    needs!("g++");
+    let report = run("peeks", "./wrong-on=3 --cases 40", 0);
+    assert!(report["rejected_share"].as_f64().unwrap() > 0.1, "{report}");
+}
+
+#[test]
+fn it_stops_where_it_cannot_make_inputs() {
+    needs!("g++");
+    let error = &run("hopeless", "./sum --time 1h", 2)["error"];
+    assert_mentions(error, "needs a generator");
+    assert_mentions(error, "123456789");
+    let other = stress(&Scratch::new(), "./sum --validator ./validator", 2);
+    assert_mentions(&other["error"], "not a source in C or C++");
+}
