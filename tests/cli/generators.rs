@@ -247,3 +247,21 @@ fn arguments_follow_the_seed() {
         run(&script, 90, "--cases 999 --gen-arg -n --gen-arg 999 --shrink-time 1s", 1);
     }
 }
+
+#[test]
+fn numpy_keeps_its_types_and_its_seeds() {
+    needs!("python3", "numpy");
+    let script = "import numpy as np
+from numpy.random import default_rng, RandomState
+r, old = default_rng(), RandomState(3)
+grid = r.integers([1, 5], [3, 9], size=(2, 2), dtype=np.int8)
+assert grid.dtype == np.int8 and (grid[:, 0] < 3).all() and (grid[:, 1] >= 5).all()
+assert type(np.random.randint(5)) is int and old.rand(2, 3).shape == (2, 3)
+rows = np.arange(6).reshape(3, 2)
+r.shuffle(rows)
+assert sorted(rows.tolist()) == [[0, 1], [2, 3], [4, 5]]
+assert sorted(r.choice(3, 2, False, [0.5, 0, 0.5])) == [0, 2] and 2 <= old.uniform(2, 3) <= 3
+assert default_rng(7).integers(99) == default_rng(7).integers(99)
+print(r.binomial(50, 0.5))";
+    assert_eq!(run(script, 90, "--cases 30", 0)["warnings"], serde_json::json!([]));
+}

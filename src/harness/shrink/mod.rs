@@ -161,7 +161,7 @@ impl<C: Send> Shrinker<'_, C> {
             let minimality = self.try_everything_simpler()?;
             let is_stuck = minimality == Minimality::Unproved && self.improvements == before;
             if is_stuck && self.subject.editor.is_none() {
-                self.restart(self.subject.effort.restarts, restart::SMALL)?;
+                self.restart(self.seeds_worth_trying(), restart::SMALL)?;
                 if self.improvements == before {
                     self.walk()?;
                 }

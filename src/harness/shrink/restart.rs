@@ -14,6 +14,7 @@ use crate::harness::{Purpose, Record, Tally};
 pub(super) const SMALL: usize = 8;
 /// How many times its usual number of restarts one counterexample may have in all.
 const MOST_ROUNDS: u64 = 3;
+const SEEDS_PER_BYTE: u64 = 6;
 
 impl<C: Send> Shrinker<'_, C> {
     /// Tries up to `seeds` more seeds, while the best is text or has more than `enough` outer draws.
@@ -28,6 +29,14 @@ impl<C: Send> Shrinker<'_, C> {
             self.try_next_seed(|size| size < best)?;
         }
         Ok(())
+    }
+
+    /// The shorter a text is, the less another seed has to gain.
+    pub(super) fn seeds_worth_trying(&self) -> u64 {
+        match (self.best.record.size.bytes as u64, self.subject.effort.restarts) {
+            (0, restarts) => restarts,
+            (bytes, restarts) => restarts.min(SEEDS_PER_BYTE * bytes),
+        }
     }
 
     /// While shrinking, a case must pass a time limit by a clear margin. If the best does not,

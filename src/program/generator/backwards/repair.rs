@@ -111,6 +111,7 @@ fn changed(tape: &[Choice], target: Target, reach: i128, rng: &mut Rng) -> Optio
             2 if low < 0 => -other,
             2 => (high + 1 - other).rem_euclid(high + 1),
             3 | 4 => near(rng, value, 3),
+            5.. if high - low < 16 => rng.i128(low..=high),
             5 | 6 => near(rng, simplest, reach),
             _ => near(rng, simplest, 2 * reach.max((value - simplest).abs())),
         }

@@ -74,7 +74,7 @@ fn read_backwards(Function { name, types, names, .. }: &Function<'_>) -> Option<
             format!("real({low}, {high}, {fewest}, {most})")
         }
         ("readChar", [letter]) => format!("print({letter})"),
-        ("readChar" | "nextChar", []) => "print(letter_of(alphabet()))".into(),
+        ("readChar" | "nextChar", []) => "print(letter_of(Guess::next().letters))".into(),
         ("readEoln", []) => r"void(print('\n'))".into(),
         ("eoln" | "seekEoln", []) => "ends_line()".into(),
         ("eof" | "seekEof", []) => "ends_input(false)".into(),
@@ -96,13 +96,19 @@ fn read_backwards(Function { name, types, names, .. }: &Function<'_>) -> Option<
 /// Defines the letters and the words that a validator compares its tokens with, or may.
 pub(super) fn literals(tokens: &[Token<'_>]) -> String {
     let quoted = |quote: char| -> BTreeSet<&str> {
-        let inner = tokens.iter().filter_map(|it| it.text.strip_prefix(quote)?.strip_suffix(quote));
+        // A last argument is a variable's name or a message.
+        let others = tokens.windows(3).filter(|it| (it[0].text, it[2].text) != (",", ")"));
+        let inner = others.filter_map(|it| it[1].text.strip_prefix(quote)?.strip_suffix(quote));
         let is_plain = |letter: char| letter.is_ascii_graphic() && !"\\\"".contains(letter);
         inner.filter(|it| (1..=20).contains(&it.len()) && it.chars().all(is_plain)).collect()
     };
-    let letters = String::from_iter(quoted('\''));
-    let words: String = quoted('"').into_iter().flat_map(|word| [word, " "]).collect();
-    format!("const char crosscheck_letters[] = \"{letters}\", crosscheck_words[] = \"{words}\";\n")
+    let (letters, words) = (String::from_iter(quoted('\'')), quoted('"'));
+    let list: String = words.iter().map(|word| format!("\"{word}\", ")).collect();
+    format!(
+        "const char crosscheck_letters[] = \"{letters}\", *const crosscheck_words[] = {{{list}0}};\n\
+         const int crosscheck_word_count = {};\n",
+        words.len()
+    )
 }
 
 /// Gives each function the first statement that `statement` has for it.

@@ -8,8 +8,9 @@ __int128 crosscheck_draw(__int128 low, __int128 high, unsigned long long state, 
 void crosscheck_print(const char *text);
 void crosscheck_end();
 void crosscheck_pass();
-// The characters and the words that the validator spells out, with a space after each word.
-extern const char crosscheck_letters[], crosscheck_words[];
+// The characters and the words that the validator spells out.
+extern const char crosscheck_letters[], *const crosscheck_words[];
+extern const int crosscheck_word_count;
 }
 
 namespace crosscheck {
@@ -34,8 +35,13 @@ inline char print(char letter) {
     return letter;
 }
 
+// The first integers of the input. One of them may be the length of its words.
+static __int128 header[3];
+static int header_length = 0;
+
 [[gnu::always_inline]] inline __int128 integer(__int128 low, __int128 high) {
     __int128 value = draw(low, high);
+    if (header_length < 3) header[header_length++] = value;
     char text[24];
     auto size = static_cast<unsigned long long>(value < 0 ? -value : value);
     __builtin_snprintf(text, sizeof text, "%s%llu", value < 0 ? "-" : "", size);
@@ -58,29 +64,44 @@ inline double real(double low, double high, int fewest_digits, int most_digits) 
 }
 
 // Nothing says what a bare token may hold, so this is a guess that the validator may reject.
-inline const char *alphabet() {
-    const char *alphabets[] = {
-        "abcdefghijklmnopqrstuvwxyz", "0123456789",       "01",
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789ABCDEF", crosscheck_letters};
-    return alphabets[draw(0, *crosscheck_letters ? 5 : 4)];
-}
+struct Guess {
+    const char *letters;
+    // Its place in `header`, counted from 1. With 0 the length is free.
+    int length;
+    bool is_spelled_out;
 
-[[gnu::always_inline]] inline char letter_of(const char *letters) {
+    static Guess drawn() {
+        const char *alphabets[] = {
+            "abcdefghijklmnopqrstuvwxyz", "0123456789",      "01", crosscheck_letters,
+            "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789ABCDEF"};
+        const char *letters = alphabets[draw(0, 5)];
+        return {*letters ? letters : alphabets[0], int(draw(0, header_length)),
+                crosscheck_word_count && draw(0, 3) == 3};
+    }
+
+    // Most inputs have one kind of token, so the last guess usually stands.
+    static Guess next() {
+        static Guess last = {};
+        return last.letters && draw(0, 15) != 15 ? last : last = drawn();
+    }
+};
+
+inline char letter_of(const char *letters) {
     return letters[draw(0, __builtin_strlen(letters) - 1)];
 }
 
 template <class String>
 String token() {
     String text;
-    if (*crosscheck_words && draw(0, 3) == 3) {
-        const char *letter = crosscheck_words + draw(0, __builtin_strlen(crosscheck_words) - 1);
-        while (letter > crosscheck_words && letter[-1] != ' ') letter--;
-        while (*letter != ' ') text += *letter++;
-        return text;
+    Guess guess = Guess::next();
+    if (guess.is_spelled_out) {
+        return crosscheck_words[draw(0, crosscheck_word_count - 1)];
     }
-    const char *letters = alphabet();
-    if (*letters == '0' && draw(0, 7) == 7) text += '-';
-    for (int left = draw(1, LONGEST); left > 0; left--) text += letter_of(letters);
+    if (!guess.length && *guess.letters == '0' && draw(0, 7) == 7) text += '-';
+    for (__int128 left = guess.length ? header[guess.length - 1] : draw(1, LONGEST); left > 0;
+         left--) {
+        text += letter_of(guess.letters);
+    }
     return text;
 }
 

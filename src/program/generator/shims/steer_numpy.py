@@ -99,31 +99,33 @@ KNOWN: dict[str, Callable[..., Any]] = {
 }
 
 
+PARAMETERS = {name: list(inspect.signature(it).parameters)[2:] for name, it in KNOWN.items()}
+
+
 def is_known(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
     """Not with such options as `axis` or `out`, or with a `dtype` for fractions."""
     if name not in KNOWN or (name == "random" and len(args) > 1):
         return False
-    parameters = list(inspect.signature(KNOWN[name]).parameters)[2:]
+    parameters = PARAMETERS[name]
     return set(kwargs) <= set(parameters) and (name == "rand" or len(args) <= len(parameters))
 
 
 def steered(stock: Any, name: str) -> Callable[..., Any]:
-    def real(seed: int, *args: Any, **kwargs: Any) -> Any:
-        return getattr(stock(numpy.random.PCG64(seed)), name)(*args, **kwargs)
+    try_out = getattr(stock(numpy.random.PCG64(0)), name)
 
     def method(self: Any, *args: Any, **kwargs: Any) -> Any:
         # Generators in one state repeat each other, as the real ones would.
         bits = self.bit_generator if stock is StockGenerator else self._bit_generator
         state = bits.random_raw(3).tobytes()
-        rng = Steered(state)
+        rng, can_draw = Steered(state), is_known(name, args, kwargs)
         trial = copy.deepcopy((args, kwargs)) if name == "shuffle" else (args, kwargs)
-        model: Any = real(0, *trial[0], **trial[1]) if is_known(name, args, kwargs) else None
+        model: Any = try_out(*trial[0], **trial[1]) if can_draw else None
         call = (name, int(numpy.size(model)))
         if calls.setdefault(state, call) != call:
             steer_random.source.give_up("tangled")
-        if is_known(name, args, kwargs) and call[1] <= MOST_VALUES:
+        if can_draw and call[1] <= MOST_VALUES:
             return KNOWN[name](rng, model, *args, **kwargs)
-        return real(rng.getrandbits(32), *args, **kwargs)
+        return getattr(stock(numpy.random.PCG64(rng.getrandbits(32))), name)(*args, **kwargs)
 
     return method
 
