@@ -5,6 +5,7 @@
 
 use super::{Choice, Choices, Generator, NoCase, Record};
 
+/// How a problem's cases are joined into one file.
 pub(crate) trait Batch<C> {
     /// How many cases a file may hold.
     fn capacity(&self) -> usize;

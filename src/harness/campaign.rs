@@ -1,4 +1,5 @@
-//! A campaign from start to end: replay, search, shrink, run again, save, report.
+//! A *campaign* is one check from start to end: replay saved cases, search, shrink, run the result
+//! again, save it and report.
 
 use std::path::Path;
 use std::time::Instant;
@@ -43,7 +44,7 @@ pub(crate) fn run<C: Send>(
     report
 }
 
-/// Returns a result only if it ends the campaign.
+/// Checks the given file and the saved ones. Returns a result only if that ends the campaign.
 fn replay<C: Send>(
     subject: Subject<'_, C>,
     settings: &Settings,
@@ -103,7 +104,7 @@ fn replay<C: Send>(
     None
 }
 
-/// Checks new cases, and enters in `report` how much of all there is they covered.
+/// Checks new cases, and records in `report` up to which size they were exhaustive.
 fn search<C: Send>(
     subject: Subject<'_, C>,
     settings: &Settings,
@@ -169,7 +170,7 @@ pub(crate) fn conclude<C: Send>(
             .push("smaller inputs were slow but within the limit, so this is unshrunk".into());
         (finding, deterministic) = (Finding { case, record: Some(record), ..finding }, None);
     }
-    // Otherwise a simpler input may have passed by luck.
+    // If the failure does not repeat reliably, a simpler input may have passed by luck.
     let minimality =
         if deterministic == Some(true) { shrunk.minimality } else { Minimality::Unproved };
     report.counterexample = Some(Counterexample {

@@ -1,4 +1,4 @@
-//! The `Debug` form of a value, read for its brackets.
+//! Parses the `Debug` form of a value by its brackets, to compare it or to break it into lines.
 
 /// Deeper brackets are left as they are, which bounds the recursion here.
 const DEEPEST: usize = 200;
@@ -94,7 +94,7 @@ fn flat(item: &[Part<'_>], is_canonical: bool) -> String {
         Part::Text(word) => (*word).to_owned(),
         Part::Group(opening, items, closing) => {
             let mut items: Vec<_> = items.iter().map(|it| flat(it, is_canonical)).collect();
-            // A struct has a space after its brace.
+            // A struct opens with `{ `, so a bare `{` is a set or a map.
             if is_canonical && *opening == "{" {
                 items.sort_by_cached_key(|item| (leading_number(item), item.clone()));
             }

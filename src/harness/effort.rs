@@ -5,7 +5,8 @@
 pub(crate) struct Effort {
     /// How many evaluations a thread takes on at a time.
     pub chunk: usize,
-    /// How often the generator may run in search of the simplest input, to start with that.
+    /// How many listing steps may be spent on finding a first input, so that a search starts with
+    /// the simplest.
     pub steps_to_simplest: u64,
     /// How many candidates in a row a costly shrinking pass may try in vain.
     pub patience: u64,
@@ -13,12 +14,12 @@ pub(crate) struct Effort {
     pub draws_per_candidate: usize,
     /// How many new random cases may be made in search of a smaller failure.
     pub restarts: u64,
-    /// How many steps a walk out of a local minimum may take.
+    /// How many steps the random walk out of a local minimum may take.
     pub walk: u64,
     /// How many evaluations may go to showing that nothing simpler fails.
     pub proof: u64,
-    /// Whether a candidate must pass a time limit by a margin. If not, it gets less than the
-    /// limit, since every one that hangs would take all of it.
+    /// Whether a shrinking candidate must exceed the time limit by a margin to count as too slow.
+    /// If not, it gets less than the limit, since each one that hangs would use all of it.
     pub has_margin: bool,
 }
 
@@ -35,7 +36,7 @@ impl Effort {
         has_margin: false,
     };
 
-    /// For a closure that draws and checks in one, so that even a candidate that is dropped has run.
+    /// For a property. Making a case also runs the code under test, so discarded ones cost as much.
     pub const PROPERTY: Self = Self {
         chunk: 1,
         steps_to_simplest: 20,
@@ -61,7 +62,7 @@ impl Effort {
     /// For a program that has to start an interpreter or a virtual machine.
     pub const INTERPRETER: Self = Self { patience: 150, restarts: 100, walk: 20, ..Self::PROGRAM };
 
-    /// For the same cases in a child process, which has to start again after each that ends it.
+    /// The effort for cases in a child process, which must be restarted after each crash or hang.
     pub fn isolated(self) -> Self {
         Self { patience: 2_000, restarts: 200, walk: 200, proof: 5_000, ..self }
     }

@@ -42,7 +42,7 @@ impl Failure {
         }
     }
 
-    /// Whether shrinking may move from one to the other.
+    /// Whether the two count as the same bug, so that shrinking may move from one to the other.
     pub fn is_like(&self, other: &Self) -> bool {
         (self.verdict, &self.culprit, &self.cause) == (other.verdict, &other.culprit, &other.cause)
     }

@@ -36,9 +36,9 @@ pub struct Settings {
     pub(crate) folder: Option<PathBuf>,
     /// Folders that are replayed too, and never saved in.
     pub(crate) other_folders: Vec<PathBuf>,
-    /// For a folder that other problems may save in too.
+    /// Identifies the problem, where other problems may save in the same folder.
     pub(crate) origin: Option<Origin>,
-    /// The command for a report that is printed as the process exits.
+    /// The command that repeats the run, for the report printed when a hang ends the process.
     pub(crate) reproduce: Option<String>,
     pub(crate) interrupt: Interrupt,
     pub(crate) watch: Arc<dyn Fn(Progress<'_>) + Send + Sync>,

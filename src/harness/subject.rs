@@ -52,7 +52,8 @@ pub(crate) trait Generator<C> {
 /// How far the choices decide what a generator makes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Control {
-    /// Nothing else does. Only then does a listing of choices show anything about all inputs.
+    /// The choices alone decide the case. Only then does listing them show anything about all
+    /// inputs.
     Full,
     /// Something else may have a part, such as the clock.
     Partial,
@@ -129,8 +130,8 @@ pub(crate) trait Format<C> {
 pub(crate) enum Purpose<'a> {
     /// To find any failure, and to count what was covered.
     Search,
-    /// To find any failure, fast. The oracle may leave its costly checks to some of the cases, and
-    /// go by the bytes of the corpus entry to say which.
+    /// To find any failure, fast. The oracle may run its costly checks on only some cases. It picks
+    /// them by these bytes of the corpus entry, so that an entry always gets the same checks.
     Fuzz(&'a [u8]),
     /// To see whether this failure remains. The oracle may skip checks that cannot show it, and
     /// may answer from memory.

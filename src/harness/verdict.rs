@@ -32,7 +32,7 @@ pub struct Fault {
     pub message: String,
     /// The input that it went wrong on.
     pub input: Option<String>,
-    /// The whole of that, as a report shows it.
+    /// The whole input, laid out for a report.
     pub(crate) layout: Option<String>,
 }
 

@@ -9,7 +9,7 @@ const MOST_INPUTS: usize = 400;
 #[derive(Debug, Clone)]
 pub(super) enum Grammar {
     Number(i64, i64),
-    /// One of these numbers, whose lengths are in no order.
+    /// One of these numbers. An earlier one does not always print shorter.
     Option(Vec<i64>),
     /// Rejects the number 1.
     Picky,
@@ -25,7 +25,7 @@ pub(super) enum Grammar {
 pub(super) struct Input {
     /// Tells this input from all others.
     pub values: Vec<i64>,
-    /// The place of each draw's value among its simplest first.
+    /// The rank of each draw's value, where 0 is the simplest.
     pub ranks: Vec<usize>,
     pub items: usize,
     pub outer_draws: usize,

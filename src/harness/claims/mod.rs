@@ -1,5 +1,5 @@
-//! The harness held against brute force. Small random generators and failure conditions are
-//! checked by a campaign, and every claim in its report is compared with the truth.
+//! Tests the claims "exhaustive", "shortest" and "smallest". Campaigns run on small random
+//! generators and failure conditions, and each claim in a report is checked by brute force.
 
 mod grammar;
 mod toy;

@@ -1,4 +1,5 @@
-//! A subject that fails on inputs picked by a hash, so that no pass can lead to the smallest.
+//! A subject that fails on inputs picked by a hash, so that the shrinking passes have no pattern to
+//! follow and only a listing can be sure of the smallest.
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -51,7 +52,8 @@ impl Toy {
             kind: pick(rng, &[Kind::Plain, Kind::Batched, Kind::Batched, Kind::Text]),
             control: if rng.u8(..10) == 0 { Control::Partial } else { Control::Full },
             grammar,
-            // Without patience, the proof starts far from the smallest.
+            // With no patience the passes give up at once, so the proof starts far from the
+            // smallest.
             effort: Effort {
                 proof,
                 patience: pick(rng, &[0, 100]),
@@ -104,7 +106,7 @@ impl Toy {
         }
     }
 
-    /// Follows a plan as a shim would.
+    /// Follows a plan as a generator in another process would.
     fn print(&self, plan: Plan<'_>, case: &mut Vec<i64>) -> Result<Drawn, NoCase> {
         let generate = |choices: &mut Choices<'_>| Ok(self.grammar.generate(choices));
         let mut choices = match plan {

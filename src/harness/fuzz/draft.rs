@@ -1,7 +1,7 @@
-//! An edit that the generator has yet to run on.
+//! A *draft* is a mutated tape that the generator has yet to run on.
 //!
-//! As bytes, it has the sites of its draws, which change with the generator's source. So only a
-//! crash or a hang leaves one behind, as the fuzzer's artifact.
+//! Its bytes include the sites of its draws, which change when the generator's source does. So the
+//! corpus never keeps a draft, and one is saved only as the artifact of a crash or a hang.
 
 use super::entry;
 use crate::harness::source::{Seed, Spliced};

@@ -57,7 +57,8 @@ pub(crate) fn read<C>(subject: &Subject<'_, C>, entry: &[u8]) -> Result<Vec<(C, 
     if let Some(draft) = Draft::read(entry) {
         return Ok(vec![make(draft.choices())?]);
     }
-    // Any text may lie in a corpus, so it counts only if the generator can make its cases.
+    // Arbitrary bytes may happen to parse, so a text counts only if the generator can make its
+    // cases.
     let cases = subject.format.and_then(|format| format.parse(entry).ok()).unwrap_or_default();
     let tapes: Option<Vec<_>> = cases.iter().map(|it| subject.generator.tape_of(it)).collect();
     match tapes.filter(|tapes| !tapes.is_empty()) {

@@ -5,7 +5,8 @@
 //! and its branches do not drown those of the code under test in the fuzzer's coverage.
 //!
 //! A property runs the code under test as it draws, which must happen where the fuzzer watches for
-//! crashes and hangs. So its edit is first handed over as a [`Draft`], which the corpus never keeps.
+//! crashes and hangs. So its edit is first handed over as a [`Draft`], which the corpus never
+//! keeps.
 
 mod draft;
 pub(crate) mod entry;
@@ -29,7 +30,7 @@ use super::{NoCase, Record, Subject};
 const EDITING_SHARE: i64 = 10;
 /// One run in this many is of an unchanged parent, so that a [`Probe`] can follow it.
 const PROBE_ODDS: u8 = 8;
-/// What the corpus may keep grows by one draw in this many runs.
+/// The limit on the draws of a corpus entry grows by one in this many runs.
 const RUNS_PER_DRAW: usize = 1_000;
 
 /// What the fuzzer asks for.
@@ -43,7 +44,7 @@ pub(crate) struct Request<'a> {
     pub mutate_bytes: MutateBytes,
 }
 
-/// A mutant that has yet to run.
+/// The case of a mutant, which has yet to be checked.
 pub(crate) struct Mutant<C> {
     pub case: C,
     /// Whether it is short enough for the corpus. A long entry would claim coverage that a short
@@ -51,7 +52,7 @@ pub(crate) struct Mutant<C> {
     pub is_worth_keeping: bool,
 }
 
-/// An edit, and what goes with it once it has run.
+/// A draft, with what is needed to finish the mutant once the generator has run on it.
 struct Plan {
     draft: Draft,
     parent_draws: usize,
@@ -66,11 +67,12 @@ pub(crate) struct Mutator<C> {
     case: Option<C>,
     is_worth_keeping: bool,
     probe: Option<Probe>,
-    /// The draft that is out to be run, and then whether its entry has yet to be offered.
+    /// The draft that the fuzzer has been given to run.
     drafted: Option<Plan>,
+    /// Whether that draft has run, and the entry that it made is to be the next mutant.
     has_entry_due: bool,
     parents: Parents,
-    /// The work that is owed to new random cases.
+    /// Edits add to this and new random cases pay it off. While it is positive, cases are random.
     owed: i64,
     runs: usize,
     fewest_draws: usize,
@@ -119,7 +121,8 @@ impl<C> Mutator<C> {
     }
 
     fn plan(&mut self, subject: &Subject<'_, C>, request: Request<'_>) -> Plan {
-        // First of all, since every comparison from here on displaces one that the fuzzer saw.
+        // This comes first: libFuzzer remembers few comparisons, and each that we make displaces
+        // one.
         let probed = self.probe.take().and_then(|probe| probe.run(request.mutate_bytes));
         let rng = &mut Rng::with_seed(request.seed.into());
         self.failures += 1;
@@ -181,7 +184,7 @@ impl<C> Mutator<C> {
         {
             return (Some(Spliced::whole(parent.choices.clone())), Some(probe));
         }
-        // The fuzzer offers a donor half of the time, which is more than pays.
+        // The fuzzer offers a donor half of the time, which is more often than crossover is useful.
         let donor = request.donor.filter(|_| rng.u8(..4) == 0);
         let donor = donor.and_then(|donor| self.parents.record_of(subject, donor, rng));
         (mutations::mutate(parent, donor.as_deref(), rng), None)

@@ -8,7 +8,7 @@ use crate::harness::source::{Spliced, Swarm};
 use crate::harness::tape::edit;
 use crate::harness::{Choice, List, Record};
 
-/// How many edits are tried before one is found that suits the record.
+/// How many random edits are tried in search of one that applies to the record.
 const ATTEMPTS: usize = 8;
 
 pub(super) fn mutate(parent: &Record, donor: Option<&Record>, rng: &mut Rng) -> Option<Spliced> {
@@ -163,7 +163,8 @@ impl Mutation<'_> {
     }
 }
 
-/// A value may decide what is drawn after it. The seam keeps that within its own list, item or node.
+/// The parent's tape with `value` at `place`, if that is new and in bounds. The value may change
+/// what is drawn after it, so the seam goes at the end of its innermost list, item or node.
 pub(super) fn with_value(parent: &Record, place: usize, value: i128) -> Option<Spliced> {
     let choice = parent.choices[place];
     if value == choice.value || !(choice.low..=choice.high).contains(&value) {

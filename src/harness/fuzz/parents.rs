@@ -25,7 +25,8 @@ pub(super) fn work_of(record: &Record) -> usize {
 }
 
 impl Parents {
-    /// The fuzzer offers an `entry` of its corpus, and then the `latest` mutant a few times over.
+    /// The record to mutate. libFuzzer offers an `entry` of its corpus, and then each mutant in
+    /// turn for a few rounds. In those, `latest` is the mutant's record.
     pub fn choose<C>(
         &mut self,
         subject: &Subject<'_, C>,
@@ -33,7 +34,7 @@ impl Parents {
         latest: Option<Rc<Record>>,
         rng: &mut Rng,
     ) -> Option<Rc<Record>> {
-        // An edit to a tape changes much more than one to a byte, so few are heaped on each other.
+        // An edit to a tape changes much more than one to a byte, so edits are seldom stacked.
         if latest.is_some() && rng.u8(..3) > 0 {
             return self.current.clone();
         }

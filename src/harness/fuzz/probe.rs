@@ -1,8 +1,9 @@
 //! Uses what libFuzzer knows about the comparisons that the code under test made.
 //!
-//! It keeps the operands of the latest few, and now and then its own mutator finds one of them in
-//! a string of bytes and writes the other in its place. So a probe lays out values as they would be
-//! in memory, has those bytes mutated a few times, and takes the first result that makes sense.
+//! libFuzzer keeps the operands of the latest few. Now and then its own mutator finds one operand
+//! in a string of bytes and writes the other in its place. So a *probe* lays out a tape's values as
+//! they would be in memory, has libFuzzer mutate those bytes a few times, and takes the first
+//! result that looks like such a replacement.
 
 use std::rc::Rc;
 
@@ -13,19 +14,22 @@ use crate::harness::source::Spliced;
 use crate::harness::tape::edit;
 use crate::harness::{Choice, Record};
 
-/// `libfuzzer_sys::fuzzer_mutate`: from a buffer, its length and the most it may have, the new length.
+/// `libfuzzer_sys::fuzzer_mutate`. It takes a buffer, its length and its greatest length, and
+/// returns the new length.
 pub(crate) type MutateBytes = fn(&mut [u8], usize, usize) -> usize;
 
-/// A byte, because libFuzzer does not record comparisons of bytes.
+/// This is a `u8` so that the loop over it displaces nothing: libFuzzer does not record comparisons
+/// of bytes.
 const ATTEMPTS: u8 = 64;
-/// Chance soon finds the right one of this many values.
+/// A range of up to this many values is not probed, since random mutation soon covers it.
 const FEW_VALUES: i128 = 256;
 const MOST_NUMBERS: usize = 16;
-/// Blind mutations mostly land in this, and so are told from those that were aimed at a number.
+/// Follows the numbers. Blind mutations mostly hit it, which tells them from a replaced operand.
 const PADDING: [u8; 192] = [0xa5; 192];
 const MOST_NEW_LETTERS: usize = 32;
 
-/// It is laid out before its record's case runs, so that no work lies between that and its use.
+/// A probe is prepared before its record's case runs, so that no comparisons of ours come between
+/// that run and the probe's use.
 pub(super) struct Probe {
     record: Rc<Record>,
     layout: Layout,

@@ -84,8 +84,8 @@ pub(super) fn whole_block(text: &str) -> String {
     lines_from(text, 0, usize::MAX, |_, line| format!("{INDENT}{}\n", printable(line)))
 }
 
-/// The part of `text` around its token number `token`, indented, with a mark under that token.
-/// In a long token, the mark starts where it parts from that of `other`.
+/// The part of `text` around its token number `token`, indented, with a mark under that token. In a
+/// long token, the mark starts where it first differs from the same token of `other`.
 pub(super) fn marked_block(text: &str, other: &str, token: usize, remark: &str) -> String {
     let rival = other.split_ascii_whitespace().nth(token).unwrap_or_default();
     let mut earlier = 0;

@@ -33,12 +33,13 @@ pub(super) fn telling_parts(items: &[&str], most: usize) -> Vec<Range<usize>> {
     places.chunk_by(|one, next| one + 1 == *next).map(|it| it[0]..it[it.len() - 1] + 1).collect()
 }
 
-/// Whether the item at `at` is what the two turns before it lead one to expect.
+/// Whether the item at `at` repeats the one a `period` earlier, or continues its counting.
 fn follows(items: &[&str], at: usize, period: usize) -> bool {
     let turns = [items[at - 2 * period], items[at - period], items[at]];
     turns[1] == turns[2] || counts_on(turns).is_some()
 }
 
+/// `Some` if each word of the last item is unchanged, or continues an arithmetic sequence.
 fn counts_on(turns: [&str; 3]) -> Option<()> {
     let mut words = turns.map(str::split_ascii_whitespace);
     loop {

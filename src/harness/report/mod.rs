@@ -48,14 +48,14 @@ pub struct Report {
     pub(crate) still_fails: Option<PathBuf>,
     pub(crate) unit: Option<&'static str>,
     pub(crate) largest: usize,
-    /// What the headline calls a run without a failure, and what it counts.
+    /// The headline's word for a run without a failure, and its noun for a case.
     pub(crate) agreement: &'static str,
     pub(crate) case_noun: &'static str,
     /// More lines for the end of the report.
     pub(crate) remarks: Vec<String>,
     /// The command that shows the failure again.
     pub(crate) reproduce: Option<String>,
-    /// Whether a failure is told with the seed and the number of cases.
+    /// Whether the report of a failure gives the seed and the number of cases.
     pub(crate) tells_search: bool,
     /// Whether a saved counterexample no longer stands for the input that it was saved for.
     pub(crate) has_disarmed_file: bool,

@@ -1,4 +1,5 @@
-//! Chunks finish in any order, and are added up in the order that they were handed out.
+//! The *ledger* adds up the results of chunks. They finish in any order, but are added in the order
+//! that they were handed out, so the total does not depend on the threads.
 
 use std::collections::BTreeMap;
 

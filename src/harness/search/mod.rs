@@ -17,6 +17,7 @@ use super::settings::Deadline;
 use super::source::Seed;
 use super::{Fault, Finding, Progress, Purpose, Record, Settings, Subject, Tally, batch};
 
+/// One case of a chunk.
 pub(super) enum Slot<C> {
     /// A case, with its record unless it came from a file.
     Made(C, Option<Record>),
@@ -39,6 +40,7 @@ impl<C> Chunk<C> {
     }
 }
 
+/// Which inputs a listing has covered: all up to a size, or all there are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Listed {
     UpTo(usize),

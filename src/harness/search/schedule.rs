@@ -1,4 +1,5 @@
-//! Which cases a campaign checks, in which order. A longer run begins as a shorter one does.
+//! Which cases a campaign checks, and in which order. Chunks of listed cases alternate with chunks
+//! of random ones, and a longer run begins with the cases of a shorter one.
 
 use fastrand::Rng;
 
@@ -7,10 +8,11 @@ use crate::harness::settings::{Deadline, Engine, Settings};
 use crate::harness::source::{Layer, Listing, Seed};
 use crate::harness::{Control, Fault, NoCase, Subject};
 
-/// Listing pays when it completes a size, so it waits until it can do that within its allowance.
-/// That is this many steps, or a quarter of the cases so far.
+/// A listing proves something only once it completes a size, so it pauses until it expects to do so
+/// within its allowance. That is this many steps, or a quarter of the cases so far if more.
 const FIRST_ALLOWANCE: u64 = 150;
-/// Completing the last size ends the search, which is worth this many, or twice the cases so far.
+/// The allowance for what may be the last size, which would end the search: this many steps, or
+/// twice the cases so far if more.
 const FIRST_ALLOWANCE_TO_FINISH: u64 = 600;
 
 pub(in crate::harness) struct Schedule<'a, C> {

@@ -1,4 +1,4 @@
-//! Spreads work over threads. The calling thread makes the work, since its subject may be tied to it.
+//! Spreads tasks over threads. The calling thread produces them, as its subject need not be `Sync`.
 
 use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, TrySendError};
@@ -36,7 +36,8 @@ pub(super) fn share<C, T: Send>(
         for mut task in tasks {
             while let Err(TrySendError::Full(unsent)) = sender.try_send(task) {
                 task = unsent;
-                // Whoever holds the lock may be waiting for this thread, so it must not wait too.
+                // The queue is full, so help to empty it. Never block on the lock: its holder may
+                // be waiting for this thread to send.
                 match queue.try_lock().ok().and_then(|queue| queue.try_recv().ok()) {
                     Some(oldest) => work(subject, oldest),
                     None => thread::yield_now(),

@@ -1,4 +1,4 @@
-//! From a tape to a verdict, and perhaps to a new best.
+//! Runs a candidate tape, and keeps its case if that improves on the best so far.
 
 use std::hash::BuildHasher;
 use std::rc::Rc;
@@ -39,7 +39,8 @@ impl<C: Send> Shrinker<'_, C> {
             && self.adopt_if_failing(case, record).is_some())
     }
 
-    /// Moves to `tape` even if it is no simpler, and comes back unless `onwards` then gets ahead.
+    /// Makes `tape` the best if it fails, even if it is no simpler, and shrinks on with `onwards`.
+    /// Goes back to the old best unless the result is simpler than that.
     pub(super) fn detour(
         &mut self,
         tape: &[Choice],
@@ -79,7 +80,7 @@ impl<C: Send> Shrinker<'_, C> {
         Ok(made)
     }
 
-    /// Returns what was the best before.
+    /// Makes `case` the best if it fails in the same way, and returns the old best.
     pub(super) fn adopt_if_failing(&mut self, case: C, record: Record) -> Option<Best<C>> {
         let failure = self.failure_on(&case)?;
         Some(self.adopt(case, record, failure))
@@ -87,7 +88,7 @@ impl<C: Send> Shrinker<'_, C> {
 
     pub(super) fn adopt(&mut self, case: C, mut record: Record, failure: Failure) -> Best<C> {
         self.is_new(&record);
-        // A lower seed makes no simpler value, so the passes get no room to change it.
+        // A lower seed makes no simpler foreign value, so pin its draws against the other passes.
         for place in record.foreign.iter().cloned().flatten() {
             let choice = &mut record.choices[place];
             (choice.low, choice.high) = (choice.value, choice.value);
@@ -120,7 +121,8 @@ impl<C: Send> Shrinker<'_, C> {
         None
     }
 
-    /// A counterexample in hand is not given up because a helper breaks on a smaller input.
+    /// Keeps the first fault as a warning. A generator or reference that breaks on a smaller input
+    /// must not cost us the counterexample.
     pub(super) fn note(&mut self, fault: Fault) {
         self.first_fault.get_or_insert(fault);
     }

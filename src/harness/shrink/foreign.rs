@@ -14,11 +14,12 @@ const FRESH_SEEDS: usize = 64;
 impl<C: Send> Shrinker<'_, C> {
     /// Lets each proptest strategy shrink its own value.
     ///
-    /// A step is the number of the strategy's candidates that passed before one failed. So a step
-    /// more is progress, although no order of tapes says so.
+    /// Each step is recorded as the number of the strategy's candidates that passed before one
+    /// failed. A tape with more steps is thus further shrunk, although it does not compare as
+    /// simpler.
     pub(super) fn follow_strategies(&mut self) -> Step {
         let mut index = 0;
-        // Taking the first candidate several times at once spares most runs on a long value.
+        // While the first candidate keeps failing, take ever more steps at once to save runs.
         let (mut step, mut repeats) = (0, 1);
         while let Some(span) = self.best.record.foreign.get(index).cloned() {
             let tape = &self.best.record.choices;
@@ -67,7 +68,8 @@ impl<C: Send> Shrinker<'_, C> {
         Ok(())
     }
 
-    /// An `Arbitrary` value is a list of bytes, in which nothing says where its parts begin.
+    /// An `Arbitrary` value is a list of bytes with no marks between its parts, so this tries to
+    /// delete a run of each likely width.
     pub(super) fn delete_runs_of_bytes(&mut self) -> Step {
         let mut index = 0;
         while let Some(list) = self.best.lists.get(index) {

@@ -59,9 +59,9 @@ struct Shrinker<'a, C> {
     settings: &'a Settings,
     deadline: Deadline,
     best: Best<C>,
-    /// The name of what is being done.
+    /// The name of the current pass.
     pass: &'static str,
-    /// How many candidates that may try in vain, and how many it has since it last gained.
+    /// How many candidates in a row the pass may try in vain, and how many it has so far.
     patience: u64,
     fruitless: u64,
     /// Whether the cheap passes have each had a turn.
@@ -132,7 +132,8 @@ impl<C: Send> Shrinker<'_, C> {
         {
             self.run_passes()?;
         }
-        // Valid inputs now include some that no generator lists.
+        // The editor can make inputs that the generator cannot, so a proof no longer covers them
+        // all.
         Ok(Minimality::Unproved)
     }
 

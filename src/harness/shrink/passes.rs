@@ -2,7 +2,7 @@
 
 use super::{Halt, Shrinker, Step};
 
-/// How many times the patience of a costly pass a cheap one has.
+/// A cheap pass may try this many times as many candidates in vain as a costly one.
 const CHEAP_PATIENCE: u64 = 10;
 
 type Pass<S> = (&'static str, fn(&mut S) -> Step);

@@ -22,12 +22,12 @@ const BATCH_GAIN: u64 = 20;
 struct Simpler<'a> {
     layers: &'a [Layer],
     target: &'a Record,
-    /// Whether the last layer has nothing simpler after the target itself.
+    /// Whether the last layer contains the target, and is to be listed only as far as that.
     ends_at_target: bool,
 }
 
 impl<C: Send> Shrinker<'_, C> {
-    /// Says how far the best is shown to be minimal, or improves on it.
+    /// Returns what is proved about the best case. A simpler failure found on the way replaces it.
     pub(super) fn try_everything_simpler(&mut self) -> Step<Minimality> {
         self.pass = "trying every simpler input";
         let Some(target) = &self.only_case() else { return Ok(Minimality::Unproved) };
@@ -42,7 +42,8 @@ impl<C: Send> Shrinker<'_, C> {
         Ok(if is_complete { minimality } else { Minimality::Unproved })
     }
 
-    /// The record of the best's case, if it has only one, and its verdict rests on no clock.
+    /// The record of the best case. `None` if it is a file of several cases, or its failure is a
+    /// timeout, which is too unsteady for a proof.
     fn only_case(&self) -> Option<Record> {
         if self.best.failure.is_timed() {
             return None;
@@ -143,7 +144,8 @@ impl<C: Send> Shrinker<'_, C> {
         Ok(walk.has_arrived.then_some(count))
     }
 
-    /// Foresees the deadline, to spare the user a wait for nothing.
+    /// Whether so many evaluations are likely to end before the deadline, and so are worth
+    /// starting.
     fn has_time_for(&self, evaluations: u64) -> bool {
         let mut times = Vec::from(self.passing_times.clone());
         times.sort();
@@ -157,7 +159,8 @@ struct Count {
     fewest_items: Option<usize>,
 }
 
-/// The simpler inputs one by one, until it `has_arrived` or its steps rule that out.
+/// Iterates over the simpler inputs. It stops early if its steps will not suffice, and
+/// `has_arrived` only if it has yielded them all.
 struct Walk<'a, C> {
     generator: &'a dyn Generator<C>,
     simpler: Simpler<'a>,
@@ -208,7 +211,7 @@ impl<C> Iterator for Walk<'_, C> {
             match listing.step(|choices| self.generator.generate(choices)) {
                 Err(_) => return self.end(false),
                 Ok(None) => {}
-                // The layer before has had these.
+                // The previous layer has already yielded these.
                 Ok(Some((_, record))) if is_last && record.size < target.size => {}
                 Ok(Some((case, record))) => match record.compare(target) {
                     order if order.is_lt() => return Some((case, record)),

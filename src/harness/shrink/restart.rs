@@ -1,4 +1,4 @@
-//! Looks for a better failure among new random cases.
+//! A *restart* looks for a smaller failure among new random cases.
 //!
 //! That is all there is for a generator that only takes a seed. It also helps where every edit
 //! changes the whole input, as when a set of edges is shuffled before it is printed, and where
@@ -17,7 +17,8 @@ const MOST_ROUNDS: u64 = 3;
 const SEEDS_PER_BYTE: u64 = 6;
 
 impl<C: Send> Shrinker<'_, C> {
-    /// Tries up to `seeds` more seeds, while the best is text or has more than `enough` outer draws.
+    /// Tries up to `seeds` more seeds, for as long as the best is measured in bytes or has more
+    /// than `enough` outer draws.
     pub(super) fn restart(&mut self, seeds: u64, enough: usize) -> Step {
         self.pass = "trying other seeds";
         let end = (self.restarts + seeds).min(MOST_ROUNDS * self.subject.effort.restarts);
@@ -39,7 +40,7 @@ impl<C: Send> Shrinker<'_, C> {
         }
     }
 
-    /// While shrinking, a case must pass a time limit by a clear margin. If the best does not,
+    /// While shrinking, a case must exceed the time limit by a clear margin. If the best does not,
     /// this looks for a case of any size that does.
     pub(super) fn find_clear_failure(&mut self) -> Step<bool> {
         self.pass = "looking for a slower input";
@@ -59,7 +60,8 @@ impl<C: Send> Shrinker<'_, C> {
         Ok(false)
     }
 
-    /// Whether its case was wanted, failed, and became the best.
+    /// Makes one new random case. Returns whether its size was wanted and it failed, in which case
+    /// it is now the best.
     fn try_next_seed(&mut self, is_wanted: impl FnOnce(Size) -> bool) -> Step<bool> {
         self.heed_deadline()?;
         // Not the search's own seeds, which are known to pass.

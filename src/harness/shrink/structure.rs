@@ -9,8 +9,9 @@ use crate::harness::tape::edit;
 pub(super) const SHORT_TAPE: usize = 64;
 
 impl<C: Send> Shrinker<'_, C> {
-    /// From each list: all that may go, then halves, quarters, and so on. A long list is cut only
-    /// so finely, so that one which will not shrink leaves time for the others.
+    /// Deletes from each list as many items as it can spare, then halves, quarters, and so on. A
+    /// long list is cut only into eighths here, so that one which will not shrink leaves time for
+    /// the others. The next two passes cut finer.
     pub(super) fn delete_items(&mut self) -> Step {
         self.delete_by_halving(0..=8)
     }
@@ -23,7 +24,8 @@ impl<C: Send> Shrinker<'_, C> {
         self.delete_by_halving(SHORT_TAPE + 1..=usize::MAX)
     }
 
-    /// Cuts each long list into a number of `parts`. Short ones are done in the first turn.
+    /// Deletes slices of halving width, where they divide a long list into a number of parts that
+    /// is within `parts`. For a short list, every width counts as zero parts.
     fn delete_by_halving(&mut self, parts: RangeInclusive<usize>) -> Step {
         let mut index = 0;
         while index < self.best.lists.len() {
@@ -49,7 +51,7 @@ impl<C: Send> Shrinker<'_, C> {
         Ok(())
     }
 
-    /// Items that only go together, such as a push and its pop, or one period of a pattern.
+    /// For neighbours that can only be deleted together, such as a push and its pop.
     pub(super) fn delete_runs_of_items(&mut self) -> Step {
         (0..self.best.lists.len()).try_for_each(|index| self.delete_runs(index, 2..=4))
     }
@@ -64,7 +66,7 @@ impl<C: Send> Shrinker<'_, C> {
         Ok(())
     }
 
-    /// Items far apart that only go together, such as two brackets, or a piece and its mirror image.
+    /// For distant items that can only be deleted together, such as two matching brackets.
     pub(super) fn delete_pairs_of_items(&mut self) -> Step {
         let mut index = 0;
         'lists: while let Some(list) = self.lists().get(index) {
@@ -83,7 +85,7 @@ impl<C: Send> Shrinker<'_, C> {
         Ok(())
     }
 
-    /// A later item may refer to an earlier one by an index, which falls when one before that goes.
+    /// Deletes an item and lowers one later value by one, since that may be an index into the list.
     pub(super) fn delete_and_lower(&mut self) -> Step {
         let (record, lists) = (self.record(), self.lists());
         if record.drawn > SHORT_TAPE {
@@ -146,7 +148,8 @@ impl<C: Send> Shrinker<'_, C> {
         Ok(())
     }
 
-    /// Changes the shape of a small tree, alone or while the values of one site fall into order.
+    /// Swaps two subtrees of a small tree. It also tries sorting each site's values after the swap,
+    /// which keeps the keys of a search tree in order.
     pub(super) fn exchange_nodes(&mut self) -> Step {
         let record = self.record();
         let (tape, nodes) = (&record.choices, &record.nodes);
@@ -169,7 +172,8 @@ impl<C: Send> Shrinker<'_, C> {
         Ok(())
     }
 
-    /// Moves a list's last items to the front of the next list of its kind, so that it can go.
+    /// Moves a list's last items to the front of the next list from the same site, so that the
+    /// first may end up empty and be deleted.
     pub(super) fn move_items(&mut self) -> Step {
         let mut index = 0;
         while let Some(list) = self.lists().get(index) {
@@ -238,7 +242,8 @@ impl<C: Send> Shrinker<'_, C> {
         Ok(())
     }
 
-    /// Fewer items may do if each does more: sets all values of one site alike, then deletes.
+    /// Fewer items may suffice if each is more extreme. So this sets all values of one site to the
+    /// same value, and then tries deleting items.
     pub(super) fn level_and_delete(&mut self) -> Step {
         let record = self.record();
         for places in self.values_by_site().into_iter().filter(|places| places.len() >= 3) {

@@ -38,7 +38,7 @@ impl<C: Send> Shrinker<'_, C> {
         Ok(())
     }
 
-    /// In a very long run, exchanges would carry a value to the end only a few places at a time.
+    /// Sorts the values of a site that has very many, since swaps move a value only a few places.
     pub(super) fn sort_long_runs(&mut self) -> Step {
         let record = self.record();
         for places in self.values_by_site().iter().filter(|places| places.len() > LONG_RUN) {
@@ -95,7 +95,8 @@ impl<C: Send> Shrinker<'_, C> {
         Ok(())
     }
 
-    /// Two values that hold each other up: one a step and the other fully, or both by one amount.
+    /// For two values that cannot be lowered alone. Tries the first one rank simpler with the
+    /// second at its simplest, and then both lowered by the same amount.
     pub(super) fn lower_pairs(&mut self) -> Step {
         for (first, second) in self.pairs(&self.values()) {
             let (Some(one), Some(other)) = (self.unsimplified(first), self.unsimplified(second))
@@ -110,8 +111,8 @@ impl<C: Send> Shrinker<'_, C> {
         Ok(())
     }
 
-    /// Makes a value simpler at the cost of a later one of its site: by an exchange, or by
-    /// borrowing as in a subtraction, for the parts of one long number.
+    /// Makes a value simpler at the cost of a later one from its site. It swaps them, or borrows as
+    /// in subtraction (from 3, 0 to 2, 9), in case they are the digits of one long number.
     pub(super) fn trade_values(&mut self) -> Step {
         for places in self.values_by_site() {
             for (index, &first) in places.iter().enumerate() {
@@ -182,8 +183,8 @@ impl<C: Send> Shrinker<'_, C> {
         self.slide(&strides.collect::<Vec<_>>(), Choice::simplest, insist)
     }
 
-    /// Values that must stay close take turns to creep down. If the tape differs from `earlier`
-    /// only in values, this repeats that difference as often as it can.
+    /// Values that must stay close to each other fall only a little in each round. If the tape is
+    /// as long as `earlier`, this repeats the change between them as many times as still fails.
     pub(super) fn follow_trend(&mut self, earlier: &[Choice]) -> Step {
         let tape = &self.best.record.choices;
         if tape.len() != earlier.len() {
@@ -194,7 +195,7 @@ impl<C: Send> Shrinker<'_, C> {
         if strides.len() < 2 { Ok(()) } else { self.slide(&strides, Choice::simplest, false) }
     }
 
-    /// A later option, or a larger number, may print less.
+    /// Where size is measured in bytes, raises values: a later option may print less.
     pub(super) fn raise_for_shorter_text(&mut self) -> Step {
         if self.best.record.size.bytes == 0 {
             return Ok(());
@@ -215,8 +216,9 @@ impl<C: Send> Shrinker<'_, C> {
         Ok(())
     }
 
-    /// Adds to each place as many of its strides as bisection finds to work, short of passing
-    /// `goal`. Unless told to `insist`, gives up if one or two strides do not work.
+    /// Adds a multiple of each `(place, stride)`, the same for all, without passing `goal`.
+    /// Bisection finds the largest multiple that still fails. Unless told to `insist`, it does not
+    /// bisect if one stride and two strides both make the failure go away.
     fn slide(
         &mut self,
         strides: &[(usize, i128)],
@@ -244,7 +246,7 @@ impl<C: Send> Shrinker<'_, C> {
             };
         }
         while failing - passing > 1 {
-            // Finding the magnitude first takes six steps of the sixty-four.
+            // Bisect the exponent first, which takes six steps where plain bisection may take 64.
             let magnitude = 1 << u32::midpoint(passing.ilog2(), failing.ilog2());
             let middle = if failing / passing > 16 { magnitude } else { passing.midpoint(failing) };
             if fails_at(middle)? { failing = middle } else { passing = middle }

@@ -1,7 +1,8 @@
-//! A way out of a local minimum, for failures that need a lot of something.
+//! The *walk*: a random way out of a local minimum, for failures that need a lot of something.
 //!
-//! An input that just reaches a threshold loses it with any one item. Yet other inputs of its size
-//! may pass the threshold with room to spare, so this walks among those until an item can go.
+//! If an input only just reaches a threshold, deleting any item makes it pass. Other inputs of its
+//! size may exceed the threshold with room to spare, so this moves among failing inputs of that
+//! size until an item can be deleted.
 
 use fastrand::Rng;
 
@@ -26,7 +27,8 @@ impl<C: Send> Shrinker<'_, C> {
         outcome
     }
 
-    /// Where every value is the simplest, only the size can matter.
+    /// Whether any value is not at its simplest. If none is, only the size can matter to the
+    /// failure.
     pub(super) fn has_content(&self) -> bool {
         self.values().into_iter().any(|place| self.unsimplified(place).is_some())
     }

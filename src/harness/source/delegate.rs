@@ -18,7 +18,7 @@ pub(crate) enum Plan<'a> {
     },
 }
 
-/// What it did.
+/// What the generator drew and printed.
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Drawn {
     pub count: usize,

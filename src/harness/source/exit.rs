@@ -1,4 +1,4 @@
-//! How a generator is left when its choices make no case.
+//! Stops a generator early when its choices make no case.
 
 use std::panic::{self, AssertUnwindSafe};
 
@@ -18,11 +18,12 @@ pub(crate) enum NoCase {
     Fault(Fault),
 }
 
+/// How `Choices::leave` stops the generator.
 pub(super) enum Exit {
     Unwind,
-    /// It runs on to its end with other choices. Unwinding would poison the locks that it holds.
+    /// Let it run to its end on throwaway choices, since unwinding would poison any lock it holds.
     Defer,
-    /// That has happened, after this many draws.
+    /// An exit was deferred for this reason, after this many draws.
     Deferred(NoCase, usize),
 }
 
@@ -64,12 +65,13 @@ impl Choices<'_> {
         (self.source, self.bound) = (Source::Replay(Replay::lenient(&[])), Layer::UNBOUNDED);
     }
 
-    /// For a generator that is also the code under test. Call [`exit`](Self::exit) after it.
+    /// Keeps early exits from unwinding, for a generator that is also the code under test. Call
+    /// [`exit`](Self::exit) once it has returned.
     pub(crate) fn defer_exit(&mut self) {
         self.exit = Exit::Defer;
     }
 
-    /// Takes an exit that was deferred, and forgets what was drawn since.
+    /// Fails with the reason for a deferred exit, if any, and forgets what was drawn after it.
     pub(crate) fn exit(&mut self) -> Result<(), NoCase> {
         let Exit::Deferred(reason, drawn) = std::mem::replace(&mut self.exit, Exit::Unwind) else {
             return Ok(());

@@ -1,7 +1,7 @@
-//! What a generator does, told as it happens.
+//! The *journal*: a stream of events that says what a generator does, as it does it.
 //!
-//! Code that draws and checks in one may panic, hang or abort between two draws. Its own record is
-//! then unfinished or out of reach, and is rebuilt from these events.
+//! A property may panic, hang or abort between two draws. Its record is then unfinished, or stuck
+//! in another thread or process, and is rebuilt from these events.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -27,13 +27,13 @@ pub(crate) enum Event {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Span {
-    /// The draw before it was its length.
+    /// A list, whose length is the draw just before it.
     List,
     Node,
     Foreign,
 }
 
-/// What goes into the report on a property.
+/// An event that is only for a property's report, and does not affect the tape.
 #[derive(Debug, Clone)]
 pub(crate) enum Remark {
     Value(Place, String),
@@ -45,7 +45,7 @@ pub(crate) enum Remark {
     Note(String),
     /// A state machine starts the operation with this name.
     Step(String),
-    /// It has done its last.
+    /// The state machine has taken its last step.
     Done,
     /// The invariant with this name does not hold.
     Broken(String),
@@ -104,7 +104,8 @@ impl Choices<'_> {
         self.enter(|| Event::Remark(remark()));
     }
 
-    /// Whether draws are to be remarked on. They are not where they are parts of a shown value.
+    /// Whether each draw gets a remark for the report. Inside `shown` it does not, since the whole
+    /// value gets one.
     #[inline]
     pub(crate) fn shows_draws(&self) -> bool {
         self.journal.as_ref().is_some_and(|journal| !journal.is_quiet)
@@ -119,7 +120,8 @@ impl Choices<'_> {
         built
     }
 
-    /// Ends up as if the generator had run here.
+    /// Rebuilds the record and the exit from `events`, as if the generator had run on these
+    /// choices.
     pub(crate) fn catch_up(&mut self, events: &[Event]) {
         self.record = record_of(events);
         let mut drawn = 0;
@@ -134,7 +136,8 @@ impl Choices<'_> {
     }
 }
 
-/// Spans that are still open end with the tape. Items that were never reached are empty.
+/// Rebuilds a record. Spans that are still open end with the tape, and list items that were never
+/// reached are empty.
 pub(crate) fn record_of(events: &[Event]) -> Record {
     let mut record = Record::default();
     let mut open: Vec<(Span, usize)> = Vec::new();

@@ -1,10 +1,11 @@
-//! Every sequence of choices that a generator accepts, one layer at a time.
+//! A *listing* enumerates every sequence of choices that a generator accepts. It goes one *layer*
+//! at a time, which is all the inputs of one size.
 
 use super::{Choices, NoCase, Replay, Source};
 use crate::harness::{Choice, Record};
 
-/// A layer whose sequences keep getting longer comes from a loop such as `while choices.bool()`,
-/// and has no end.
+/// How often a layer's longest sequence may grow before the layer is taken to be infinite, as it is
+/// with a loop such as `while choices.bool()`.
 const MOST_LENGTHENINGS: usize = 48;
 
 /// The inputs of exactly this many items that take at most this many outer draws.
@@ -77,7 +78,7 @@ impl Listing {
         match made {
             Err(trouble @ (NoCase::Endless | NoCase::Fault(_))) => Err(trouble),
             _ if self.lengthenings > MOST_LENGTHENINGS => Err(NoCase::Endless),
-            // The order of their choices says nothing about the order of such values.
+            // Values from other crates cannot be listed in order of simplicity.
             _ if !record.foreign.is_empty() => Err(NoCase::Endless),
             Ok(input) => Ok((record.size.items == self.layer.items).then_some((input, record))),
             Err(NoCase::Rejected | NoCase::OutOfBounds) => Ok(None),

@@ -1,4 +1,5 @@
-//! Where a generator's choices come from: chance, a tape, a fuzzer's bytes, or a listing of all.
+//! Where a generator's choices come from: a random swarm, a tape, a fuzzer's bytes, or a listing of
+//! every input.
 
 mod delegate;
 mod exit;
@@ -29,7 +30,8 @@ use super::{Choice, Record, Site};
 
 /// A generator that draws more than this for one input is taken to be looping.
 pub(crate) const MOST_DRAWS: usize = 4_000_000;
-/// How many draws a generator gets after its tape or bytes have ended, its lists aside.
+/// How many draws a generator may make after its tape or bytes have ended, before it is taken to be
+/// looping. Replay and bytes allow some more for each list item.
 const PATIENCE: usize = 5_000;
 
 /// Where a generator gets its decisions.
@@ -52,13 +54,14 @@ const PATIENCE: usize = 5_000;
 pub struct Choices<'a> {
     source: Source<'a>,
     record: Record,
-    /// Most random cases pass, so only their seed is kept.
+    /// Whether draws are recorded. Most random cases pass, so they keep only their seed, and the
+    /// tape is made again from it on a failure.
     keeps_tape: bool,
     /// Whether the record is to become a corpus entry.
     is_for_corpus: bool,
     /// Values that the next draws must take, last first.
     forced: Vec<i128>,
-    /// The label of the innermost open span.
+    /// Identifies the innermost open span. It is mixed into the site of each draw.
     label: Site,
     /// How many lists and nodes are open.
     enclosed: usize,
@@ -66,6 +69,7 @@ pub struct Choices<'a> {
     depth: usize,
     /// How many of those were too deep, and so were asked to be leaves.
     overgrown: usize,
+    /// The largest input that may be made.
     bound: Layer,
     /// Whether `bound` has ruled anything out.
     hit_bound: bool,
@@ -107,7 +111,7 @@ impl<'a> Choices<'a> {
         }
     }
 
-    /// Random choices, of which the record gets only the size.
+    /// Random choices. The record gets the input's size, but no tape.
     pub(crate) fn random(seed: Seed) -> Self {
         Self { keeps_tape: false, ..Self::new(Source::Random(Swarm::new(seed.value).into(), seed)) }
     }
@@ -143,7 +147,8 @@ impl<'a> Choices<'a> {
         self.record
     }
 
-    /// Whether a sweep asks for each input once, so that a generator can leave out reorderings.
+    /// Whether a listing wants each input only once, so that a generator may leave out those that
+    /// differ only in the order of a set.
     pub(crate) fn skips_reorderings(&self) -> bool {
         self.bound.skips_reorderings
     }
@@ -153,7 +158,7 @@ impl<'a> Choices<'a> {
         matches!(&self.source, Source::Replay(replay) if !replay.is_lenient())
     }
 
-    /// While `build` runs, a random run draws without its leanings, which favour repeats.
+    /// While `build` runs, random draws are uniform, since the swarm's biases favour repeats.
     pub(crate) fn scattered<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
         let before = self.swarm().map(|swarm| std::mem::replace(&mut swarm.scatters, true));
         let built = build(self);
@@ -180,8 +185,8 @@ impl<'a> Choices<'a> {
         if let Source::Bytes(bytes) = &self.source { Some(bytes.len()) } else { None }
     }
 
-    /// Gives a corpus entry these values for its latest draws. They must make the same input, and
-    /// do so whatever the bounds.
+    /// If the record is for the corpus, overwrites its latest draws with `values`. They must make
+    /// the same input, and keep doing so if the generator's bounds are widened.
     pub(crate) fn restate(&mut self, values: &[i128]) {
         if self.is_for_corpus {
             let latest = self.record.choices.iter_mut().rev().zip(values.iter().rev());
@@ -189,15 +194,15 @@ impl<'a> Choices<'a> {
         }
     }
 
-    /// Lets a random run head for a hard case, while the record stays a literal description of
-    /// the input, which shrinks and enumerates well.
+    /// Steers a random or fuzzed run to a hard case that `plan` works out. The tape still describes
+    /// the input literally, which shrinks and lists well. Replay does not call `plan`.
     pub(crate) fn aim(&mut self, plan: impl FnOnce(&mut Self) -> Vec<i128>) {
         if matches!(self.source, Source::Random(..) | Source::Bytes(_)) {
             self.force(plan);
         }
     }
 
-    /// `plan` draws off the record, and returns the values that the next draws are to take.
+    /// Calls `plan` without recording its draws. The next draws take the values that it returns.
     pub(crate) fn force(&mut self, plan: impl FnOnce(&mut Self) -> Vec<i128>) {
         let kept = (std::mem::take(&mut self.record), self.journal.take());
         self.forced = plan(self);
@@ -205,8 +210,8 @@ impl<'a> Choices<'a> {
         (self.record, self.journal) = kept;
     }
 
-    /// The bounds are less than 2⁶⁴ apart, and `random` says how a random run makes this kind of
-    /// draw.
+    /// Draws from `low..=high`, which must be less than 2⁶⁴ apart. `random` picks the value if the
+    /// source leaves it to chance.
     #[track_caller]
     #[inline]
     pub(crate) fn draw(
@@ -218,7 +223,7 @@ impl<'a> Choices<'a> {
         self.draw_around(0, low, high, random)
     }
 
-    /// Every draw comes through here.
+    /// As `draw`, for a value that shrinks towards `origin`. Every draw comes through here.
     #[track_caller]
     #[inline]
     pub(crate) fn draw_around(
@@ -251,7 +256,8 @@ impl<'a> Choices<'a> {
         value
     }
 
-    /// Whether the next value is neither forced nor winding up a recursion.
+    /// Whether the source picks the next value: it is not forced, nor held at its simplest to end a
+    /// recursion.
     #[inline]
     fn is_free(&self) -> bool {
         self.forced.is_empty() && self.overgrown < 2
@@ -277,6 +283,7 @@ impl<'a> Choices<'a> {
         }
     }
 
+    /// The next value, when it is forced or comes from a tape or bytes.
     fn dictated(&mut self, bounds: Choice) -> i128 {
         let (drawn, patience) = (self.record.drawn, PATIENCE + 16 * self.record.size.items);
         match (self.forced.pop(), &mut self.source) {
@@ -291,7 +298,8 @@ impl<'a> Choices<'a> {
             (None, Source::Bytes(bytes)) if self.overgrown < 2 => {
                 bounds.value_at(bytes.int_in_range(0..=bounds.last_rank()).unwrap_or(0))
             }
-            // A node's first draw did not end the recursion, so now all are the simplest.
+            // Forcing a node's first draw did not end the recursion, so every draw is now the
+            // simplest.
             (None, _) => bounds.simplest(),
         }
     }

@@ -1,4 +1,4 @@
-//! Choices in a form that another thread or process can make again.
+//! A *recipe* is a seed or a tape, from which another thread or process can make the same case.
 
 use std::sync::Arc;
 

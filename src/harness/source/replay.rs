@@ -12,17 +12,17 @@ pub(crate) struct Replay<'a> {
     pub improvised: usize,
     /// Whether a value has been moved into its draw's bounds.
     has_clamped: bool,
-    /// Varies what is improvised. Without it, that is always the simplest value.
+    /// Randomizes the draws that the tape has no value for. Without it, they take the simplest.
     variety: Option<Rng>,
 }
 
 impl<'a> Replay<'a> {
-    /// Continues with the simplest choices, as enumeration needs.
+    /// Where the tape has no value, takes the simplest, as a listing needs.
     pub fn exact(tape: &'a [Choice]) -> Self {
         Self { rest: tape, absent: Vec::new(), improvised: 0, has_clamped: false, variety: None }
     }
 
-    /// Continues with ever less simple choices, so that a loop that retries gets out.
+    /// Where the tape has no value, takes ever less simple ones, so that a loop that retries ends.
     pub fn lenient(tape: &'a [Choice]) -> Self {
         Self { variety: Some(Rng::with_seed(0)), ..Self::exact(tape) }
     }

@@ -8,11 +8,11 @@ use super::journal::{Event, Span};
 use super::{Choices, MOST_DRAWS, Source};
 use crate::harness::{List, Site};
 
-/// Recursion is wound up at this depth when a fuzzer chooses.
+/// When a fuzzer's bytes choose, nodes deeper than this are forced to be leaves.
 const DEEPEST_FUZZED: usize = 32;
-/// Recursion is wound up once a mutant has this many new draws.
+/// Nodes are forced to be leaves once a mutant has made this many random draws.
 const MOST_SPLICED_DRAWS: usize = 32;
-/// Random recursion is wound up once the input has this many items.
+/// Random nodes are forced to be leaves once the input has this many items.
 const MOST_RANDOM_NODES: usize = 10_000;
 
 impl Choices<'_> {
@@ -170,8 +170,8 @@ impl Choices<'_> {
     }
 }
 
-/// A fuzzer starts with few bytes. So that some are left for later draws, a list has at most half
-/// as many items, unless a high byte asks for the whole range.
+/// A fuzzer starts with few bytes. To leave some for later draws, a list gets at most one optional
+/// item for every two bytes left, unless a byte of 0xf0 or more asks for the whole range.
 fn fuzzed_length(bytes: &mut Unstructured<'_>, most: i128) -> i128 {
     let is_unlimited = matches!(bytes.peek_bytes(1), Some([0xf0..=0xff])) && bytes.bytes(1).is_ok();
     let most = if is_unlimited { most } else { most.min(bytes.len() as i128 / 2) };

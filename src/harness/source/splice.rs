@@ -3,8 +3,11 @@
 use super::{Replay, Seed, Swarm};
 use crate::harness::Choice;
 
-/// A tape in two parts. Draws take from the part before the seam for as long as it has values from
-/// their site. The part after it waits for a draw that takes its first value.
+/// An edited tape, split at the *seam* so that the edited part may take more or fewer draws without
+/// disturbing the rest.
+///
+/// A draw takes the next value from its site before the seam. If there is none, replay crosses the
+/// seam when the first value after it is from that site. Otherwise the draw is random.
 pub(crate) struct Spliced {
     pub choices: Vec<Choice>,
     pub seam: usize,
@@ -20,7 +23,7 @@ pub(super) struct Splice<'a> {
     replay: Replay<'a>,
     after_seam: &'a [Choice],
     seed: Seed,
-    /// Most edits need none.
+    /// Made on first use, since most edits need no random draw.
     swarm: Option<Box<Swarm>>,
     /// How many draws were random.
     pub improvised: usize,

@@ -1,4 +1,4 @@
-//! The odds of every kind of value, for generators in this process and in others.
+//! How random values are biased, for generators in this process and in others.
 //!
 //! Uniform draws almost never make equal values, a bound or a small number. So each random case
 //! gives every site a [`Style`], and each draw there makes a [`Move`] in that style.
@@ -13,6 +13,7 @@ pub(crate) struct Move {
     pub offset: i8,
 }
 
+/// The value that a move starts from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Anchor {
     Uniform,
@@ -32,6 +33,7 @@ pub(crate) enum Anchor {
     Earlier,
 }
 
+/// The kind of value that a site favours.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Bias {
     Uniform,
@@ -50,6 +52,7 @@ pub(super) enum Bias {
     Run(i8),
 }
 
+/// How one site draws throughout one case.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Style {
     bias: Bias,
@@ -80,7 +83,8 @@ impl Stylist {
         }
     }
 
-    /// A lone value that is drawn after others `may_be_key`.
+    /// The style for a new site. It `may_be_key` if it is outside any list and comes after other
+    /// values, as the key of a search does. It then tends to repeat one of them.
     pub fn style(self, rng: &mut Rng, may_be_key: bool) -> Style {
         let bias = match self {
             Self::Shared(style) => return style,
@@ -175,7 +179,7 @@ impl Bias {
     }
 }
 
-/// Several small random numbers from one call of the generator, the same on every machine.
+/// Several small random numbers from one call of the `Rng`, the same on every machine.
 pub(super) struct Dice(u64);
 
 impl Dice {

@@ -1,4 +1,5 @@
-//! Reads saved counterexamples, and notices those that an edit to the generator has disarmed.
+//! Reads saved counterexamples, and notices those that are *disarmed*: the generator has changed,
+//! so their choices no longer make the input that failed.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -51,7 +52,8 @@ fn load_file<C>(
     let text_of = |case: &C| comparable(String::from_utf8_lossy(&subject.view.text(case)).lines());
     let text = text_of(&case);
     let is_same = text == saved || (subject.generator.runs_the_check() && goes_on(&saved, &text));
-    // The comment is a `Debug` form, and says nothing if that varies from run to run.
+    // The input in the file's comment is a `Debug` form, which proves no change if it varies from
+    // run to run.
     let is_checkable = || {
         let is_steady =
             || follow(subject, &tape).flatten().is_some_and(|it| text_of(&it.0) == text);
@@ -64,8 +66,9 @@ fn load_file<C>(
     Ok((vec![Slot::Made(case, Some(record))], change))
 }
 
-/// What the generator makes of `tape`, if it takes every value as it stands. Once its bug is fixed,
-/// a property goes on past the end of the tape, where it may also reject the case.
+/// What the generator makes of `tape`, or `None` unless it takes every value as it stands. Once its
+/// bug is fixed, a property draws past the end of the tape, and may then reject the case, which
+/// gives `Some(None)`.
 fn follow<C>(subject: &Subject<'_, C>, tape: &[Choice]) -> Option<Option<(C, Record)>> {
     let mut choices = Choices::replay(tape);
     let case = choices.run(|choices| subject.generator.generate(choices)).ok();
@@ -77,7 +80,7 @@ fn follow<C>(subject: &Subject<'_, C>, tape: &[Choice]) -> Option<Option<(C, Rec
     is_followed.then(|| case.map(|case| (case, choices.into_record())))
 }
 
-/// Whether `text` is `saved` with more values, even in the last list or step.
+/// Whether `text` is `saved` followed by more values, which may be inside its last list or step.
 fn goes_on(saved: &str, text: &str) -> bool {
     let start = saved.trim_end_matches([')', ']']);
     let is_between_values =

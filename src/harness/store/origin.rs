@@ -13,7 +13,7 @@ const HEADER: &str = "crosscheck origin 1";
 
 #[derive(Debug, Clone)]
 pub(crate) struct Origin {
-    /// Two problems that have one of these in common are the same.
+    /// A line for each program that defines the problem. Two problems that share one are the same.
     pub marks: Vec<String>,
     /// Whether a validator has accepted every input that gets a verdict.
     pub is_validated: bool,
@@ -30,7 +30,8 @@ impl Origin {
         Some(text.lines().any(|line| self.marks.iter().any(|mark| mark == line.trim())))
     }
 
-    /// What the files beside `path` say against its being an input of this problem.
+    /// A reason, from its `.origin` or `.ans` file, to think that `path` belongs to another
+    /// problem.
     pub(super) fn doubt_from_files(
         &self,
         path: &Path,
@@ -50,7 +51,7 @@ impl Origin {
         }
     }
 
-    /// Why the code that fails on the input at `path` may not be to blame.
+    /// A reason to think that the failing input at `path` belongs to another problem.
     pub(in crate::harness) fn doubt<C>(
         &self,
         subject: &Subject<'_, C>,

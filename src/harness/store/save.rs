@@ -36,7 +36,7 @@ pub(in crate::harness) fn save<C>(
     if let Some(path) = inputs_in(folder)?.into_iter().find(holds_it) {
         return Ok(path);
     }
-    // The input comes last, since it is what makes the others count.
+    // The input is written last, since loading ignores the other files without it.
     let files: Vec<_> = companions.into_iter().flatten().chain([(extension, content)]).collect();
     for number in 1.. {
         let path = folder.join(format!("{number:03}.{extension}"));

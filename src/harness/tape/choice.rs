@@ -2,20 +2,21 @@
 
 use std::panic::Location;
 
-/// The place in a generator that asks for a draw. Draws of one site are taken to be of one kind.
+/// Where in a generator a draw is made: a hash of the call's source location and of the spans
+/// around it. Draws from one site are assumed to play the same role, such as "an edge's weight".
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Site(pub u64);
 
 impl Site {
-    /// The site of a choice that any draw may take.
+    /// A wildcard, which matches every site on replay.
     pub const ANY: Self = Self(0);
 
-    /// `location` inside the span labelled `self`. A helper that draws the items of two lists
-    /// thus has a site for each.
+    /// The site of a call at `location`, inside the span labelled `self`. A helper that draws the
+    /// items of two lists thus gets a different site for each list.
     #[inline]
     pub fn at(self, location: &Location<'_>) -> Self {
-        // This runs for every draw. The end of a path tells files apart, and is the same on every
-        // machine.
+        // This runs for every draw, so only the last eight bytes of the path are hashed. They
+        // mostly tell files apart, and are the same on every machine.
         let file = location.file().as_bytes();
         let name = file.last_chunk().map_or(file.len() as u64, |&end| u64::from_le_bytes(end));
         let place = u64::from(location.line()) << 32 | u64::from(location.column());
@@ -26,7 +27,7 @@ impl Site {
     }
 }
 
-/// One draw: its value, its inclusive bounds, and the place in the generator that asked for it.
+/// One draw: its value, its inclusive bounds, and its site.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Choice {
     pub value: i128,
@@ -38,7 +39,7 @@ pub(crate) struct Choice {
 }
 
 impl Choice {
-    /// A value to be replayed, of which nothing else is known.
+    /// A bare value to replay, with no known bounds or site.
     pub fn literal(value: i128) -> Self {
         Self { value, low: value, high: value, site: Site::ANY, origin: 0 }
     }
@@ -64,7 +65,8 @@ impl Choice {
         self.low + i128::from(bits.wrapping_sub(self.low as u64))
     }
 
-    /// The value's place in the order 0, 1, -1, 2, -2, with what is out of bounds left out.
+    /// The value's index in the order 0, 1, -1, 2, -2 around the simplest value, skipping whatever
+    /// is out of bounds. A lower rank is simpler.
     pub fn rank(&self) -> i128 {
         let offset = self.value - self.simplest();
         match self.reach_on_both_sides() {

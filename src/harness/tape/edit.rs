@@ -65,8 +65,8 @@ pub(crate) fn insert_items(
     (tape[count].value <= tape[count].high).then_some(tape)
 }
 
-/// `count`, and the draws just after it that it bounds from below. A graph's number of edges is
-/// such a draw, and a vertex can only go if an edge goes with it.
+/// The place `count`, and those of the next two draws whose lower bound seems to depend on it. A
+/// connected graph has at least n - 1 edges, so deleting a vertex must lower that count too.
 fn tied_counts(tape: &[Choice], count: usize) -> impl Iterator<Item = usize> {
     let value = tape[count].value;
     let is_tied = move |&place: &usize| value > 2 && (value - 1..=value).contains(&tape[place].low);

@@ -13,7 +13,7 @@ pub(crate) fn lists(record: &Record) -> Vec<List> {
     let tape = &record.choices;
     let declared: HashSet<usize> = record.lists.iter().filter_map(|list| list.count).collect();
     let mut lists = record.lists.clone();
-    // A count's loops end before its site draws again, for the next case of a file, say.
+    // The loops that a count controls end before its site draws again, as for a file's next case.
     let mut next_at_site = HashMap::new();
     for (place, choice) in tape.iter().enumerate().rev() {
         let end = next_at_site.insert(choice.site, place).unwrap_or(tape.len());
@@ -27,6 +27,7 @@ pub(crate) fn lists(record: &Record) -> Vec<List> {
     lists
 }
 
+/// The lists whose length could be the draw at `count`, judging by the loops before `end`.
 fn counted_by(tape: &[Choice], count: usize, end: usize) -> Vec<List> {
     let len = tape[count].value as usize;
     let list = |columns| List { count: Some(count), len, columns };
@@ -53,14 +54,14 @@ fn counted_by(tape: &[Choice], count: usize, end: usize) -> Vec<List> {
             covered_until = turns_end;
         }
     }
-    // Two loops may also be of one length by chance.
+    // Loops of equal length may be parallel arrays or unrelated, so both readings are offered.
     let alone =
         parallel.iter().filter(|_| parallel.len() > 1).map(|turns| list(vec![turns.clone()]));
     let together = (!parallel.is_empty()).then(|| list(parallel.clone()));
     together.into_iter().chain(alone).chain(others).collect()
 }
 
-/// For each site that repeats within `scope`, the span of each turn of its loop.
+/// For each site that repeats within `scope`, the span of each turn (iteration) of its loop.
 fn loops(tape: &[Choice], scope: Range<usize>) -> Vec<Vec<Range<usize>>> {
     let mut places: HashMap<Site, Vec<usize>> = HashMap::new();
     for place in scope.clone() {

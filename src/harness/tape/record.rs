@@ -8,11 +8,12 @@ use super::Choice;
 /// Choices that make up the items of a list.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct List {
-    /// The choice that says how many items there are.
+    /// The place of the choice that says how many items there are.
     pub count: Option<usize>,
     pub len: usize,
-    /// One span for each item. Parallel arrays and the rows of a grid are several columns. They
-    /// line up at their ends, so that the n - 1 edges of a tree go with its last n - 1 nodes.
+    /// Each column has one span per item. A plain list has one column; parallel arrays and grids
+    /// have several. Columns line up at their ends, so that the n - 1 edges of a tree go with its
+    /// last n - 1 nodes.
     pub columns: Vec<Vec<Range<usize>>>,
 }
 
@@ -21,7 +22,8 @@ impl List {
         Self { count, len: items.len(), columns: vec![items] }
     }
 
-    /// Where in the tape an item of a declared list starts, or the list ends.
+    /// The place where `item` starts, or where the list ends if `item` is its length. This is only
+    /// for declared lists (those drawn as lists), not for inferred ones.
     pub fn start_of(&self, item: usize) -> Option<usize> {
         match item.checked_sub(1) {
             Some(before) => Some(self.columns[0].get(before)?.end),
@@ -60,8 +62,9 @@ pub(crate) struct Record {
     pub lists: Vec<List>,
     /// The spans of recursive parts, outer ones first.
     pub nodes: Vec<Range<usize>>,
-    /// The spans of values that another crate made, and whose order of simplicity is unknown. One
-    /// that is not empty is a seed, a count, and that many steps of a proptest strategy's shrinking.
+    /// The spans of values that another crate made, whose order of simplicity is unknown. For a
+    /// proptest strategy, the span holds a seed, a count, and that many shrinking steps. For
+    /// `Arbitrary` it is empty, and marks the list of bytes that follows.
     pub foreign: Vec<Range<usize>>,
 }
 
@@ -76,6 +79,7 @@ impl Record {
         self.size.cmp(&other.size).then_with(|| self.ranks().cmp(other.ranks()))
     }
 
+    /// The rank of each choice outside the foreign spans.
     fn ranks(&self) -> impl Iterator<Item = i128> {
         let starts = std::iter::once(0).chain(self.foreign.iter().map(|span| span.end));
         let ends = self.foreign.iter().map(|span| span.start).chain([self.choices.len()]);

@@ -1,4 +1,5 @@
-//! Random floats, as their ordinals. Uniform ordinals would nearly all be huge or tiny.
+//! Random floats. A float is drawn as its *ordinal*, its index among all floats in order. Uniform
+//! ordinals would nearly all be huge or tiny numbers.
 
 use super::{Bounds, Swarm};
 use crate::harness::source::style::{Anchor, pick};

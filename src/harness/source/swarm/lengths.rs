@@ -7,7 +7,8 @@ use crate::harness::source::style::Dice;
 /// Beyond this many items, lists that could multiply stay short.
 const LARGE: usize = 2_000;
 
-/// In a list whose items are all alike, the count of draws when it and its current item began.
+/// Marks a list whose items all repeat the first. It holds the number of draws made when the list
+/// began, and when its current item did.
 #[derive(Clone, Copy)]
 pub(in crate::harness::source) struct Echo {
     list: u32,
@@ -15,8 +16,8 @@ pub(in crate::harness::source) struct Echo {
 }
 
 impl Echo {
-    /// Whether a site that last drew then is to repeat itself. It does so only once in an item,
-    /// so that a loop that retries does end.
+    /// Whether a site that last drew at `drawn_at` is to repeat that value. It does so only once in
+    /// each item, so that a loop that retries does end.
     #[inline]
     pub(super) fn repeats(self, drawn_at: u32) -> bool {
         self.list < drawn_at && drawn_at <= self.item
@@ -24,7 +25,8 @@ impl Echo {
 }
 
 impl Swarm {
-    /// The length of a list that begins after `items` and `drawn`, inside `enclosed` others.
+    /// The length of a new list, given how many items and draws the input has so far, and how many
+    /// spans enclose the list.
     pub(in crate::harness::source) fn length(
         &mut self,
         bounds: Bounds,
@@ -49,7 +51,8 @@ impl Swarm {
         })
     }
 
-    /// In a large input, each site gets a few more long lists, unless it is deep inside others.
+    /// The most optional items for a list in an input that is already large. Each site gets three
+    /// more long lists, unless it is deeply nested.
     fn room(&mut self, bounds: Bounds, drawn: usize, enclosed: usize) -> u64 {
         let habit = self.habit(bounds.site);
         self.habits[habit].lists += 1;
@@ -59,7 +62,7 @@ impl Swarm {
         (MOST_DRAWS.saturating_sub(drawn) / 16) as u64
     }
 
-    /// At or next to a whole number of the blocks that fast code works in.
+    /// A length at or next to a multiple of a block size, where vectorized code tends to go wrong.
     fn aligned(&mut self, most: u64, dice: &mut Dice) -> u64 {
         let room = most.min(MOST_DRAWS as u64) + 1;
         let block =
@@ -68,7 +71,8 @@ impl Swarm {
         block * (1 + self.up_to(most_blocks - 1)) + u64::from(dice.below(3)) - 1
     }
 
-    /// Returns what [`close_list`](Self::close_list) needs.
+    /// Decides whether the new list repeats one item. Returns the outer list's state, for
+    /// [`close_list`](Self::close_list) to restore.
     pub(in crate::harness::source) fn open_list(&mut self) -> Option<Echo> {
         let odds = if std::mem::take(&mut self.is_aligned) { 8 } else { 1 };
         let is_uniform = Dice::roll(&mut self.rng).below(16) < odds;

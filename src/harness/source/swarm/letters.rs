@@ -1,4 +1,4 @@
-//! Random characters, with a lean to those that code gets wrong.
+//! Random characters, biased towards those that code gets wrong.
 
 use super::{Bounds, FEW, Swarm};
 use crate::harness::source::style::pick;
@@ -24,7 +24,7 @@ const TROUBLESOME: &[char] = &[
     '\u{a0}',
     '\u{2028}',
     '\u{3000}',
-    // Their other case has another length, or depends on its neighbours.
+    // Changing their case changes their length, or has special rules.
     'ß',
     'İ',
     'ı',

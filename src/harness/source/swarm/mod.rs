@@ -1,4 +1,5 @@
-//! Random choices in a style that changes from case to case.
+//! Random choices by swarm testing: each case picks its own biases, weights and length limits, so
+//! that some cases are dominated by what a fixed distribution would make rare.
 //!
 //! This runs for every draw of a search, so it works on 64 bits, and lets them wrap.
 
@@ -16,7 +17,7 @@ pub(crate) use letters::{letter_at, value_of};
 use super::style::{Anchor, Bias, Dice, Move, Style, Stylist, pick};
 use crate::harness::{Choice, Site};
 
-/// Ranges with at most this many values are alternatives, not quantities.
+/// A range of at most this many values is treated as an enum, with a weight for each value.
 const FEW: usize = 8;
 /// How many values are remembered for repeating, and how many of those are recent.
 const REMEMBERED: usize = 64;
@@ -64,22 +65,23 @@ struct Habit {
     /// The odds of each alternative.
     weights: [u8; FEW],
     previous: u64,
-    /// The swarm's count of draws when it made that, or zero if it has made none.
+    /// `Swarm::draws` just after `previous` was drawn, or zero if this site has not drawn yet.
     drawn_at: u32,
     lists: u32,
 }
 
+/// The random state of one case.
 pub(crate) struct Swarm {
     rng: Rng,
     stylist: Stylist,
     habits: Vec<Habit>,
-    /// A ring of the latest quantities.
+    /// A ring buffer of the latest numbers, for later draws to repeat.
     values: [u64; REMEMBERED],
     values_seen: usize,
     draws: u32,
     open_lists: u32,
     echo: Option<Echo>,
-    /// Whether the last length was chosen to fill blocks.
+    /// Whether the last length was chosen to be at or next to a multiple of a block size.
     is_aligned: bool,
     /// The most items that a list usually gets beyond its minimum.
     longest: u64,
@@ -112,7 +114,7 @@ impl Swarm {
         }
     }
 
-    /// One value with the leanings of a random case.
+    /// One value within the bounds of `choice`, biased as in a random case.
     pub fn telling_value(choice: Choice, rng: &mut Rng) -> i128 {
         choice.widen(Self::new(rng.u64(..)).value(Bounds::of(choice)))
     }
@@ -165,7 +167,8 @@ impl Swarm {
         })
     }
 
-    /// Echoes the item before, or else calls `fresh` with the index of the site's habit.
+    /// Repeats the site's previous value in a list of equal items. Otherwise calls `fresh` with the
+    /// index of the site's habit.
     #[inline]
     fn styled(&mut self, bounds: Bounds, fresh: impl FnOnce(&mut Self, usize) -> u64) -> u64 {
         if self.scatters {
@@ -183,14 +186,14 @@ impl Swarm {
 
     #[inline]
     fn next_move(&mut self, habit: usize) -> Move {
-        // What fills a whole list is most telling if it is all zeros or all ones.
+        // A value that fills a whole list finds most bugs if it is extreme: all zeros or all ones.
         if self.echo.is_some() && self.rng.bool() {
             return Bias::Landmark.next_move(0, &mut Dice::roll(&mut self.rng));
         }
         self.habits[habit].style.next_move(&mut self.rng)
     }
 
-    /// Where a move lands, unless that is left to chance or out of bounds.
+    /// The value that a move gives. `None` if it is to be uniform, or would be out of bounds.
     #[inline]
     fn land(&mut self, Move { anchor, offset }: Move, bounds: Bounds, habit: usize) -> Option<u64> {
         let mut offset = i64::from(offset) as u64;
