@@ -8,12 +8,12 @@ const GLANCE: usize = 72;
 const NAN_HINT: &str = "The answers print alike, but NaN is not equal to itself. To accept that, \
     compare them with `equal` or `compare_by`.";
 
-/// Marks where long answers differ, and says why those that look the same may not be.
+/// Marks where long answers differ, and adds a hint if they print alike but contain NaN.
 pub(super) fn explained(mut failure: Failure) -> Failure {
     let (Some(expected), Some(actual)) = (&failure.expected, &failure.actual) else {
         return failure;
     };
-    // In a hash map's order, the first difference is most likely none.
+    // A hash map prints in any order, so its first differing token would most likely mislead.
     let is_in_order = |text: &String| debug_text::canonical(text) == *text;
     if expected == actual && actual.contains("NaN") {
         let lines = failure.detail.into_iter().chain([NAN_HINT.to_owned()]);

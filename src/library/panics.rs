@@ -70,7 +70,7 @@ pub(super) fn traced<T>(is_wanted: bool, action: impl FnOnce() -> T) -> (T, Opti
     (result, backtrace.map(|backtrace| own_frames(&backtrace.to_string())))
 }
 
-/// Those between the machinery that raises a panic and the machinery that catches it.
+/// The user's frames: those between the code that raises a panic and the code that catches it.
 fn own_frames(backtrace: &str) -> String {
     let lines: Vec<&str> = backtrace.lines().collect();
     let raised = lines.iter().position(|line| line.contains("__rust_end_short_backtrace"));

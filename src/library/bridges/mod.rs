@@ -1,4 +1,4 @@
-//! A generator for proptest, and for `arbitrary`.
+//! Adapters that let proptest and `arbitrary` use a generator.
 
 mod bytes;
 mod remote;

@@ -1,5 +1,7 @@
-//! proptest calls its shrinker, and ours calls the test. So ours runs on a thread of its own,
-//! where each candidate waits for proptest to give the verdict on it.
+//! Lets proptest drive our shrinker.
+//!
+//! proptest asks for one candidate at a time, whereas our shrinker is a loop that calls the test.
+//! So ours runs on a thread of its own, and waits for proptest's verdict on each candidate.
 
 use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -79,7 +81,8 @@ impl<I> Test<I> {
         let record = Record { drawn: case.len(), choices: case.clone(), ..Record::default() };
         let finding = Finding { case, record: Some(record), failure: failure() };
         let best = shrink::shrink(subject, &self.settings, finding).finding.case;
-        // The last candidate that failed may have been a detour, so end on the best.
+        // proptest reports the last candidate that failed, which need not be the simplest. So send
+        // the best one last.
         let _ = self.candidates.send(best);
     }
 }

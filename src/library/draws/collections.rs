@@ -7,7 +7,7 @@ use std::ops::RangeBounds;
 use super::length_bounds;
 use crate::harness::{Choices, NoCase};
 
-/// How many repeated keys may come in a row for each key that a map must have, and 100 more.
+/// A map is rejected after 100 duplicate keys in a row, plus this many for each key it must have.
 const REPEATS_PER_KEY: usize = 16;
 
 impl Choices<'_> {
@@ -81,7 +81,7 @@ impl Choices<'_> {
         let mut len = self.list(fewest, most, |choices, _| add(choices)).pop().unwrap_or(0);
 
         let (fewest, mut repeats) = (fewest as usize, 0);
-        // A listing also has the same entries without the repeats.
+        // A listing reaches the same map through choices without duplicates, so it need not retry.
         if len < fewest && self.is_listing() {
             self.leave(NoCase::Rejected);
         }

@@ -1,11 +1,12 @@
-//! Floats as two draws: how many decimals, and the float's place among all floats.
+//! Floats as two draws: how many decimals to round to, and the float's index among all floats.
 
 use std::ops::RangeInclusive;
 
 use crate::harness::Choices;
 use crate::harness::source::{Swarm, float_at, ordinal_of};
 
-/// The first draw is this plus the number of decimals. Lower values mark the older form.
+/// The first draw is this plus the number of decimals. A lower value in a saved file means that the
+/// float is encoded as in `share_of_range`.
 const WHOLE: i128 = 17;
 /// The first draw for a float that is not rounded.
 const EXACT: i128 = WHOLE + 17;
@@ -73,7 +74,8 @@ impl Choices<'_> {
         self.shown(|choices| f32::from_bits(choices.any_bits(&SINGLE) as u32))
     }
 
-    /// In the order of their bits, infinity and the NaNs lie just beyond the finite numbers.
+    /// Draws the rounding, the bits of the magnitude, and the sign. Infinity and the NaNs have
+    /// higher bits than any finite number, so they shrink to finite ones.
     fn any_bits(&mut self, &Width { sign, infinity, bits_of, value_of }: &Width) -> u64 {
         let largest = value_of(infinity - 1);
         self.aim(|choices| {
@@ -96,8 +98,8 @@ impl Choices<'_> {
         }
     }
 
-    /// The older form, which a fuzzer's bytes and files from the first release are in: how many
-    /// decimals, and how far along the range.
+    /// The encoding that a fuzzer's bytes and older saved files use: how many decimals, and how far
+    /// along the range.
     fn share_of_range(&mut self, low: f64, high: f64) -> f64 {
         const STEPS: i64 = 1 << 60;
         let origin = 0f64.clamp(low, high);
@@ -109,7 +111,8 @@ impl Choices<'_> {
     }
 }
 
-/// In a range narrower than one, decimals count from its first digit.
+/// Rounds to `decimals`, within the range. If the range reaches less than one from its simplest
+/// value, decimals count from the first significant digit of that reach.
 fn round(value: f64, decimals: i32, low: f64, high: f64) -> f64 {
     let origin = 0f64.clamp(low, high);
     let magnitude = (high - origin).max(origin - low).log10().floor().clamp(-330.0, 0.0) as i32;

@@ -50,6 +50,7 @@ impl Choices<'_> {
     #[track_caller]
     pub fn arbitrary<T: for<'a> Arbitrary<'a> + Debug>(&mut self) -> T {
         self.shown(|choices| {
+            // An empty foreign span tells the shrinker that the next list is an `Arbitrary` value.
             choices.foreign(|_| ());
             let bytes = choices.bytes(..=T::size_hint(0).0.saturating_add(SPARE_BYTES));
             T::arbitrary_take_rest(Unstructured::new(&bytes)).unwrap_or_else(|_| choices.reject())

@@ -82,7 +82,8 @@ macro_rules! wide {
 wide!(i128, u128);
 
 impl Choices<'_> {
-    /// How far from zero, as two halves, and then to which side. `reach` is how far each side goes.
+    /// Draws a 128-bit distance from the simplest value, as two 64-bit halves, and then a side: 0
+    /// for above and 1 for below. `reach` is the greatest distance on each side.
     fn distance_and_side(&mut self, reach: [u128; 2]) -> (u128, i128) {
         let halves = |value: u128| [(value >> 64) as i128, i128::from(value as u64)];
         let farthest = reach[0].max(reach[1]);
@@ -93,7 +94,8 @@ impl Choices<'_> {
             vec![upper, lower, side as i128]
         });
         let [most_upper, most_lower] = halves(farthest);
-        // The shrinker borrows from one draw for the next if they have one site.
+        // Both halves come from one site, so that the shrinker can borrow from the upper for the
+        // lower.
         let mut half = |most| self.draw(0, most, Swarm::value);
         let upper = half(most_upper);
         let lower = half(if upper == most_upper { most_lower } else { u64::MAX.into() });
@@ -102,7 +104,8 @@ impl Choices<'_> {
         (distance, self.draw((!upwards).into(), downwards.into(), Swarm::value))
     }
 
-    /// The halves of a number are of no interest in themselves, so a random run plans it whole.
+    /// A random distance, biased to edge cases. Biasing each half alone would miss those of the
+    /// whole.
     fn telling_distance(&mut self, most: u128) -> u128 {
         let (narrow, nudge) = (self.int::<u64>(..).into(), self.uniform(3) as u128);
         let distance = match self.int(0..6) {

@@ -196,6 +196,7 @@ impl Choices<'_> {
         }
     }
 
+    /// Has the report show the draws of `build` as the parts of one value.
     #[inline]
     fn grouped<T>(
         &mut self,

@@ -77,7 +77,7 @@ fn test_corpus<C: Send>(subject: Subject<'_, C>, folder: &Path) {
     assert!(is_compared, "nothing in the corpus {} was compared", folder.display());
 }
 
-/// The report on the first of these cases to fail, which is shrunk, and saved in any `folder`.
+/// Shrinks the first of these cases that fails, saves it if there is a `folder`, and reports it.
 fn first_failure<C: Send>(
     subject: Subject<'_, C>,
     made: Result<Vec<(C, Record)>, NoCase>,
@@ -103,7 +103,7 @@ fn first_failure<C: Send>(
     })
 }
 
-/// As libFuzzer finds them, in folders within folders too.
+/// Every file under `folder`, at any depth, as libFuzzer reads a corpus.
 fn files_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in fs::read_dir(folder)? {

@@ -28,8 +28,8 @@ const MOST_FAILURES: u64 = 20_000;
 /// so each is one that the generator made. A failure is shrunk, printed, and saved where
 /// [`Problem::test`](crate::Problem::test) replays it.
 ///
-/// That is in the package around the fuzz crate. Name any other by its path from the fuzz crate:
-/// `fuzz_target!(problem(), package = "../core")`.
+/// By default it is saved in the package that contains the fuzz crate. To name another, give its
+/// path from the fuzz crate: `fuzz_target!(problem(), package = "../core")`.
 #[macro_export]
 macro_rules! fuzz_target {
     ($problem:expr $(,)?) => {
@@ -195,7 +195,8 @@ impl<K: Check> Fuzzing<K> {
         }
     }
 
-    /// Starts over from the entry, with every check, so as to blame the right solver.
+    /// Shrinks and reports. It first checks the entry again, since fuzzing may have skipped the
+    /// reference, without which the wrong solver could be blamed.
     #[cold]
     fn fail(&self, entry: &[u8], case: &K::Case, failure: Failure) -> ! {
         eprintln!("\nCrosscheck found a failure, and is shrinking it.");

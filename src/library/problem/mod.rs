@@ -48,7 +48,8 @@ pub struct Problem<I, O> {
     format: Option<Arc<TextFormat<I>>>,
     presentation: Option<Arc<Presentation<I, O>>>,
     fuzzing_odds: Option<fn(&I) -> u64>,
-    /// Makes a copy for a thread that may outlive this. Only the constructors know that it can.
+    /// Makes a copy for a thread that may outlive this problem. It is a function pointer because
+    /// only the constructors have the trait bounds that this needs.
     detached: fn(&Self) -> Arc<dyn Checked<I>>,
 }
 
@@ -183,8 +184,8 @@ impl<I, O> Problem<I, O> {
         }
     }
 
-    /// Under `fuzz_target!`, the reference and each law get only one in `odds(input)` such inputs.
-    /// The solvers are compared with each other on all.
+    /// Under `fuzz_target!`, runs the reference and each law on an input with a chance of only one
+    /// in `odds(input)`. The solvers are still compared with each other on every input.
     pub(crate) fn rationed(self, odds: fn(&I) -> u64) -> Self {
         Self { fuzzing_odds: Some(odds), ..self }
     }

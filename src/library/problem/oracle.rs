@@ -28,8 +28,8 @@ impl<I: Debug, O: Debug> Oracle<I> for Problem<I, O> {
 }
 
 impl<I: Debug, O: Debug> Problem<I, O> {
-    /// Does only what serves `purpose`. It tells `turn` the index of each solver before it runs,
-    /// and `None` before anything else does.
+    /// Runs only the checks that `purpose` needs. So that a hang or an abort can be blamed on the
+    /// right code, it calls `turn` with a solver's index before that runs, and with `None` after.
     pub(super) fn judge(
         &self,
         input: &I,
@@ -78,7 +78,8 @@ impl<I: Debug, O: Debug> Problem<I, O> {
             tally.skipped += u64::from(expected.is_none());
             let mut stand_in = None;
             if expected.is_none() {
-                // Where the reference cannot go, the first solver is the second opinion.
+                // Without an answer from the reference, the others are compared with the first
+                // solver.
                 (expected, stand_in) = (solve(0).ok(), Some(&self.solvers[0].name));
             }
             let has_answered = |index| index == 0 && expected.is_some() && stand_in.is_some();
@@ -140,7 +141,7 @@ impl<I: Debug, O: Debug> Problem<I, O> {
         Ok(None)
     }
 
-    /// Says of the reference, and then of each law, whether it has its turn on this input.
+    /// A function to call before the reference and before each law, which says whether to run it.
     fn rationing(&self, input: &I, purpose: Purpose<'_>) -> impl FnMut() -> bool {
         let mut lottery = match (purpose, self.fuzzing_odds) {
             (Purpose::Fuzz(entry), Some(odds)) => {
@@ -161,7 +162,7 @@ impl<I: Debug, O: Debug> Problem<I, O> {
         if matches!(panics::catch(|| (law.holds)(input, solve)), Ok(true)) {
             return None;
         }
-        // Once more, with a log: the calls say more than "false" does.
+        // Run the law again and log its calls to the solver, for the report.
         let (calls, is_in_solver) = (RefCell::new(Vec::new()), Cell::new(false));
         let law_inputs = RefCell::new(Vec::new());
         let logged = |input: &I| {

@@ -96,7 +96,7 @@ impl<I: Debug, O: Debug> View<I> for Problem<I, O> {
     }
 
     fn picture(&self, input: &I) -> Option<String> {
-        // The picture may rest on the very code that is broken.
+        // Drawing the picture may call the very code that is broken.
         let picture = &self.presentation.as_ref()?.picture;
         panics::catch(|| picture(input)).ok()
     }

@@ -23,7 +23,8 @@ impl<I: Debug + Send + 'static, O: Debug> Problem<I, O> {
     /// assert_eq!(problem.table(&[4, -3]), "4   =>  2\n-3  =>  -1\n    but shift gives -2\n");
     /// ```
     ///
-    /// Sets and maps are sorted, and a panic is told without its place.
+    /// Sets and maps are sorted, and a panic is shown without its file and line, so that the
+    /// snapshot is stable.
     pub fn table<'a>(&self, inputs: impl IntoIterator<Item = &'a I>) -> String {
         let rows: Vec<_> = inputs.into_iter().map(|input| (self.cell(input), input)).collect();
         let widths =
@@ -43,7 +44,7 @@ impl<I: Debug + Send + 'static, O: Debug> Problem<I, O> {
     ///
     /// If the generator does.
     pub fn samples(&self, count: usize) -> Vec<I> {
-        // What a fuzzer's bytes stand for is fixed for good, unlike what a seed does.
+        // Samples come from bytes, whose meaning is stable across releases. That of a seed is not.
         let mut state = 1_u64;
         let mut byte = || {
             state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);

@@ -13,7 +13,7 @@ type Action<'a, S> = Box<dyn FnMut(&mut S, &mut Choices<'_>) + 'a>;
 /// A state machine inside a [`Property`](crate::Property). Its report is a numbered trace.
 ///
 /// The state `S` holds the system, its model, and whatever later steps need from earlier ones. An
-/// operation draws its arguments, with the state in view, and applies itself to both.
+/// operation draws its arguments, which may depend on the state, and acts on both system and model.
 ///
 /// ```
 /// use std::collections::BinaryHeap;
@@ -107,7 +107,8 @@ impl<'a, S> Machine<'a, S> {
 
     fn step(&mut self, choices: &mut Choices<'_>) {
         let allowed = self.allowed();
-        // The draw is over all operations, so that it keeps its meaning when an earlier step goes.
+        // The draw ranges over all operations, not just the allowed ones, so that it means the same
+        // one after the shrinker deletes an earlier step.
         let index = choices.draw(0, self.operations.len() as i128 - 1, |swarm, bounds| {
             if allowed.is_empty() { 0 } else { swarm.among(bounds, &allowed) }
         }) as usize;

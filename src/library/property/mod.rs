@@ -97,8 +97,8 @@ impl Property<'_> {
 
     pub(super) fn folders(&self, package: &Path) -> Folders {
         let own = Folders::new(package, &self.name);
-        // A fuzzer saves under the name that the property has outside a test. But in the test's own
-        // function, that name is its first property's.
+        // A fuzzer saves under `home`, so that folder is replayed too. The exception is a later
+        // property written in the test itself, where `home` is the folder of the test's first one.
         let is_in_test = self.name.starts_with(&format!("{} ", self.home));
         if is_in_test { own } else { own.and(Folders::new(package, &self.home)) }
     }

@@ -7,9 +7,10 @@ use crate::library::supervision::isolation::Mishap;
 use crate::library::supervision::wire::{Numbers, Wire, wire};
 use crate::library::{answers, panics};
 
-/// How a call came back.
+/// How a call of the closure ended.
 pub(super) enum Ending {
     Returned,
+    /// It exited early, with no case.
     Left(NoCase),
     /// The place, the description, and any backtrace.
     Panicked(String, String, Option<String>),
@@ -36,7 +37,7 @@ pub(super) fn call(
 #[derive(Clone)]
 pub(in crate::library) struct Run {
     pub(super) outcome: Result<Option<Failure>, Fault>,
-    /// Whether it had too little time to tell.
+    /// Whether it was stopped before its full time limit, so that its verdict is unknown.
     pub(super) is_cut_short: bool,
     /// Empty if it passed.
     pub(super) tape: Vec<Choice>,

@@ -16,9 +16,11 @@ use crate::library::supervision::watch::{Hang, Lane, Watch};
 use crate::library::supervision::{HOW_TO_SHRINK, still_running};
 
 type Events = Mutex<Vec<Event>>;
-/// The simplest failure so far. Listing and shrinking drop runs unjudged, and a hang ends them.
+/// The simplest failure so far. It is kept here because listing and shrinking discard some runs
+/// without asking for their verdict, and because a hang must not hide it.
 type Found = Mutex<Option<Finding<Run>>>;
 
+/// Calls a property's closure for the harness, as both its generator and its oracle.
 pub(in crate::library) struct Runs<'a, 'b> {
     property: &'a Property<'b>,
     place: Place<'a>,
@@ -54,7 +56,7 @@ pub(super) fn run(property: &Property<'_>, settings: &Settings) -> Report {
     watch.here(settings, work, |hang| after(&hang, name, &found, settings))
 }
 
-/// In a child process.
+/// Calls the closure once, in the child process, and sends its journal to the parent.
 fn answer(property: &Property<'_>, (recipe, is_traced): (Recipe, bool)) -> Ending {
     let mut choices = recipe.choices();
     choices.keep_journal(Arc::new(|event| isolation::tell(&event)));

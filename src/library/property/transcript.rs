@@ -94,7 +94,8 @@ impl<'a> Transcript<'a> {
         self.add(open, place, text);
     }
 
-    /// What was drawn, without anything that an edit or a fix elsewhere would change.
+    /// Only what was drawn. Line numbers, notes and answers are left out, since they can change
+    /// while the input stays the same.
     pub fn values(&self) -> String {
         let values = self.lines.iter().filter_map(|line| match line {
             Line::Value(_, text) => Some(text.clone()),

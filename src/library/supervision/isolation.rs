@@ -15,10 +15,13 @@ use super::{SLACK, case_time};
 use crate::harness::{Failure, Fault, Settings, Verdict};
 use crate::library::testing::current_test;
 
-/// Tells a child the parent's [`HISTORY`]. It serves the check that comes after those.
+/// The variable that gives a child the parent's [`HISTORY`]. The child serves the check that comes
+/// after those.
 const EARLIER: &str = "CROSSCHECK_CHILD";
+/// Marks a check in which no case hung or died, so that a child can run it in its own process.
 const CALM: char = '.';
 const HAD_MISHAP: char = '!';
+/// Starts each line that is a reply, and not the output of the code under test.
 const MARK: &str = "\u{1}crosscheck ";
 const START_TIME: Duration = Duration::from_secs(60);
 /// The least time that a candidate gets while a failure is shrunk.
@@ -28,23 +31,24 @@ const MOST_LINE_BYTES: u64 = 1 << 28;
 const LINES_KEPT: usize = 12;
 
 thread_local! {
-    /// A sign for each isolated check that this test has come to.
+    /// `CALM` or `HAD_MISHAP` for each isolated check that this test has reached.
     static HISTORY: RefCell<Vec<char>> = const { RefCell::new(Vec::new()) };
 }
 
-/// In a child that is not yet at its own check, passes the next one, and returns its sign.
+/// In a child that has not reached its own check, counts off an earlier one and returns its entry
+/// in the parent's history.
 fn pass_earlier_check() -> Option<char> {
     let sign = env::var(EARLIER).ok()?.chars().nth(HISTORY.with_borrow(Vec::len))?;
     HISTORY.with_borrow_mut(|history| history.push(sign));
     Some(sign)
 }
 
-/// In a child, an earlier isolated test has passed already.
+/// Whether this is a child at an earlier isolated `test()`, which the parent has already run.
 pub(in crate::library) fn skips_test() -> bool {
     pass_earlier_check().is_some()
 }
 
-/// Tells the parent how a case is getting on.
+/// Sends the parent news of the running case, so that it has that even if the case never returns.
 pub(in crate::library) fn tell(news: &impl Wire) {
     reply('.', news);
 }
@@ -74,7 +78,7 @@ pub(in crate::library) enum Mishap {
     Hung(Duration),
     /// It had only part of its time, so nothing is known about it.
     CutShort(Duration),
-    /// The exit status, and the last words.
+    /// The exit status, and the last lines that the child printed.
     Died(String, String),
 }
 
@@ -83,7 +87,7 @@ impl Mishap {
         match self {
             Self::Hung(limit) | Self::CutShort(limit) => super::hang(culprit, *limit),
             Self::Died(status, words) => Failure {
-                // An overflow of the stack ends in an abort too.
+                // A stack overflow also aborts, so the status alone does not tell the two apart.
                 cause: format!("{status} {}", words.contains("overflowed its stack")),
                 detail: Some(format!("It {}", self.describe())),
                 ..Failure::new(Verdict::RunTimeError, culprit)
@@ -128,8 +132,8 @@ impl<'a> Isolation<'a> {
         Some(Self { settings, check, server: None, slowest: Duration::ZERO })
     }
 
-    /// Has the child answer `request`. While a failure is shrunk, every candidate that hangs would
-    /// take the whole time limit, so one that `is_hurried` gets only what passing cases need.
+    /// Has the child answer `request`. While shrinking, each candidate that hangs would use the
+    /// whole time limit, so one that `is_hurried` gets only a multiple of the slowest case's time.
     pub fn call<N: Wire, R: Wire>(
         &mut self,
         request: &impl Wire,

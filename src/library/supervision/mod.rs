@@ -1,4 +1,5 @@
-//! Code under test that hangs or aborts: a [`watch`] over this process, or [`isolation`] in another.
+//! Copes with code that hangs or aborts, by a [`watch`] in this process or [`isolation`] in
+//! another.
 
 pub(super) mod isolation;
 pub(super) mod watch;
@@ -9,7 +10,7 @@ use std::time::Duration;
 use crate::harness::{Failure, Settings, Verdict};
 
 const USUAL_CASE_TIME: Duration = Duration::from_secs(30);
-/// How many times as long as the slowest so far a case may always take, unless a limit is set.
+/// Unless a limit is set, a case may take this many times as long as the slowest so far.
 const SLACK: u32 = 10;
 
 fn case_time(settings: &Settings, slowest: Duration) -> Duration {

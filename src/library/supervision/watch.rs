@@ -19,7 +19,7 @@ const GIVEN_UP: u32 = u32::MAX - 1;
 /// What a failed test exits with.
 const FAILED: i32 = 101;
 
-/// `T` is what a thread tells about the case that it is on.
+/// The watchdog's state. `T` describes the case that a thread is on, for the report of a hang.
 pub(in crate::library) struct Watch<T> {
     lanes: Mutex<Vec<Arc<Lane<T>>>>,
     /// The most ticks of a case that ended.
@@ -54,7 +54,8 @@ impl<T: Default + Send + Sync> Watch<T> {
         lane
     }
 
-    /// Never returns once a case has been given up on, since its report has been made.
+    /// Runs `case` under the watch. Once any case has been declared hung, this parks the thread for
+    /// good, since the report is made without it.
     pub fn time<R>(&self, lane: &Lane<T>, case: impl FnOnce() -> R) -> R {
         lane.ticks.store(0, Relaxed);
         let result = case();

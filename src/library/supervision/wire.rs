@@ -1,4 +1,4 @@
-//! Values as a line of integers, between two runs of the same program.
+//! Encodes values as a line of integers, to pass between a process and its isolated child.
 //!
 //! serde would do this, but would be most of what a user of the library has to compile.
 

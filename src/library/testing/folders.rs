@@ -5,7 +5,8 @@ use std::{env, fs};
 
 use crate::harness::Settings;
 
-/// A file in a folder that only one name uses, although others would have in the first release.
+/// A file that marks a folder as belonging to one name, so that no other replays it as a shared
+/// folder (see `Folders::new`).
 const MARK: &str = ".exclusive";
 const MOST_LETTERS: usize = 120;
 
@@ -19,7 +20,8 @@ impl Folders {
     pub fn new(package: &Path, name: &str) -> Self {
         let root = package.join("counterexamples");
         let own = root.join(folder_of(name));
-        // The first release put a `_` for every other sign, so that some names shared a folder.
+        // Older saved files are in a folder with `_` for each character that is no letter or digit,
+        // which several names may share.
         let shared = root.join(name.replace(|letter: char| !letter.is_alphanumeric(), "_"));
         let is_older =
             shared != own && shared != root && shared.is_dir() && !shared.join(MARK).exists();
@@ -53,8 +55,8 @@ fn is_plain(letter: char) -> bool {
     matches!(letter, 'a'..='z' | '0'..='9' | '_')
 }
 
-/// `largest run` is in `largest-run`, and `tests::sorts` in `tests.sorts`. Any other sign may not
-/// suit a file system, or may mean the same as another to it, and brings a hash of the name.
+/// `largest run` is in `largest-run`, and `tests::sorts` in `tests.sorts`. A name with capitals or
+/// other punctuation gets a hash as well, since a file system may refuse or confuse those.
 fn folder_of(name: &str) -> String {
     let is_word = |word: &str| !word.is_empty() && word.chars().all(is_plain);
     if name.len() <= MOST_LETTERS && name.split("::").flat_map(|it| it.split(' ')).all(is_word) {

@@ -44,7 +44,7 @@ pub(super) fn test(folders: &Folders, settings: &Settings, run: impl FnOnce(&Set
     show_past_capture(&printable(&warnings));
 }
 
-/// libtest hides what `eprint!` prints, unless the test fails.
+/// Writes straight to standard error, since libtest hides what `eprint!` prints in a passing test.
 pub(super) fn show_past_capture(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
 }

@@ -38,7 +38,8 @@ fn read<T>(variable: &str, expected: &str, parse: impl Fn(&str) -> Option<T>) ->
     }
 }
 
-/// The command with which a test that has these `own` settings runs as it did with `amended`.
+/// The command that repeats this run. It sets the variables that turn the test's `own` settings
+/// into the `amended` ones.
 pub(super) fn command(own: &Settings, amended: &Settings, report: Option<&Report>) -> String {
     let mut words = Vec::new();
     if report.is_none_or(|report| report.still_fails.is_none()) {

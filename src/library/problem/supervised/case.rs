@@ -1,4 +1,5 @@
-//! An input together with the way to make it again, since it cannot leave its thread or process.
+//! An input together with the way to make it again. The input itself cannot be fetched from a
+//! thread that hangs, or sent to a child process.
 
 use std::sync::Arc;
 
@@ -33,7 +34,7 @@ impl Origin {
     }
 }
 
-/// Shows and reads cases as the problem does inputs.
+/// Lets the problem's view and format, which work on inputs, work on a `Case`.
 pub(super) struct Cases<'a, I>(pub Subject<'a, I>);
 
 impl<I> View<Case<I>> for Cases<'_, I> {

@@ -35,7 +35,8 @@ impl<I: Send + 'static> Supervisor<I> {
         Report { cases: hung.cases, ..report }
     }
 
-    /// Shrinks on another thread what the search found. If a case hangs there too, that is enough.
+    /// Shrinks on another thread the failure found before the hang. If the hang came while
+    /// shrinking, or another one does, this reports the smallest failure so far.
     fn shrunk(&self, found: Found, settings: &Settings) -> Report {
         if found.is_shrinking {
             let mut report = self.report(&found.origin, found.failure, settings);

@@ -25,7 +25,7 @@ wire! {
     enum Reply { 0 Judged(failure, skipped, labels), 1 Faulted(fault) }
 }
 
-/// In the child.
+/// Judges one case, in the child.
 pub(super) fn answer<I>(problem: &dyn Checked<I>, request: Request) -> Reply {
     let purpose = match &request.focus {
         None => Purpose::Search,
@@ -40,7 +40,7 @@ pub(super) fn answer<I>(problem: &dyn Checked<I>, request: Request) -> Reply {
     judged.map_or_else(Reply::Faulted, |failure| Reply::Judged(failure, tally.skipped, labels))
 }
 
-/// In the parent.
+/// Has the child judge a case, and blames a hang or an abort on the code that was running.
 pub(super) fn check<I>(
     problem: &dyn Checked<I>,
     isolation: &mut Isolation<'_>,

@@ -19,7 +19,8 @@ use crate::harness::{
 use crate::library::supervision::isolation::Isolation;
 use crate::library::supervision::watch::{Hang, Lane, Watch};
 
-/// In place of a solver's index.
+/// Values of `Doing::turn` while no solver runs. A helper is the reference, a law, a label or the
+/// comparison.
 const GENERATOR: usize = usize::MAX;
 const HELPER: usize = usize::MAX - 1;
 
@@ -27,6 +28,7 @@ const HELPER: usize = usize::MAX - 1;
 #[derive(Default)]
 struct Doing {
     origin: Mutex<Option<Origin>>,
+    /// The index of the solver that is running, or `GENERATOR` or `HELPER`.
     turn: AtomicUsize,
 }
 
