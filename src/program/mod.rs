@@ -1,6 +1,6 @@
 //! Other people's programs: building them, running them under limits, and judging their output.
 //!
-//! This is no sandbox. It contains mistakes, not attacks.
+//! This is no sandbox: it guards against a program's mistakes, not against attacks.
 
 mod build;
 mod generator;
@@ -26,12 +26,13 @@ struct Input {
     validity: Validity,
 }
 
+/// Whether an input has to be validated, and what it means if the validator rejects it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Validity {
-    /// It comes from the user's generator or file, so it is a fault if the validator objects.
+    /// From the user's generator or file. It should be valid, so a rejection stops the campaign.
     Due,
-    /// The shrinker has edited its text.
+    /// The shrinker has edited its text. A rejection only discards this candidate.
     Doubtful,
-    /// The validator has accepted it.
+    /// The validator has already accepted it.
     Confirmed,
 }

@@ -20,10 +20,12 @@ pub(super) struct Program {
     pub files: Vec<PathBuf>,
     pub language: Language,
     pub executable: PathBuf,
-    /// What an interpreter needs to run it. For Python, the last is the script.
+    /// The arguments for the interpreter or virtual machine. For Python, the last is the script.
     pub options: Vec<OsString>,
-    /// The user's arguments that go before ours, and after.
+    /// The user's arguments that go before those that we add, such as a seed or a checker's files.
+    /// They are the further words of a command.
     pub earlier_arguments: Vec<OsString>,
+    /// Those that go after ours. They come from flags such as `--gen-arg`.
     pub later_arguments: Vec<OsString>,
     pub is_sanitized: bool,
 }
@@ -37,11 +39,11 @@ pub(super) enum Language {
     Java,
     JavaScript,
     Python,
-    /// Before 3.9, which our own scripts need.
+    /// Python before 3.9. Our own scripts cannot run in it, so it is neither warm nor steered.
     OldPython,
     /// A file that runs as it is.
     Executable,
-    /// Words whose first is a program on the path.
+    /// A command line that starts with a program on `PATH`, such as `kotlin SolKt`.
     Command,
 }
 
@@ -62,7 +64,8 @@ impl Program {
         earlier.chain(ours).chain(self.later_arguments.iter().cloned()).collect()
     }
 
-    /// A generator's arguments: with `seed` for each `{seed}`, or else before the later ones.
+    /// A generator's arguments, with `seed` in place of each `{seed}`. If there is no `{seed}`, it
+    /// goes between the earlier and the later arguments.
     pub fn arguments_with_seed(&self, seed: u32) -> Vec<OsString> {
         let (seed, words) = (seed.to_string(), self.arguments_around(&[]));
         let filled = |word: &OsString| {
@@ -72,7 +75,7 @@ impl Program {
         if filled == words { self.arguments_around(&[seed.as_ref()]) } else { filled }
     }
 
-    /// Adds what the runtime or the sanitizers take for themselves.
+    /// Raises `limits` by what the runtime or the sanitizers use themselves.
     pub fn with_overhead(&self, limits: Limits) -> Limits {
         let overhead = match self.language {
             _ if self.is_sanitized => return sanitizers::widen(limits),
@@ -87,7 +90,7 @@ impl Program {
         Fault::new(format!("cannot run {}: {error}", self.name))
     }
 
-    /// How a run of it ended, to follow its name.
+    /// How a run ended, as the rest of a sentence that starts with the program's name.
     pub fn describe(&self, run: &Run) -> String {
         match sanitizers::error_in(run, self) {
             Some(error) => format!("was stopped by a run time check:\n{error}"),
@@ -100,7 +103,7 @@ impl Program {
         Fault::new(format!("the {role} {} {}", self.name, self.describe(run)))
     }
 
-    /// What a generator printed, or its fault with what it had printed by then.
+    /// What a generator printed. If it failed, the fault carries its output up to then.
     pub fn generated(&self, run: Run) -> Result<Vec<u8>, Fault> {
         if run.exit_code() == Some(0) {
             Ok(run.stdout)

@@ -1,4 +1,7 @@
-//! Runs a program again and again, from a warm interpreter if it is in Python.
+//! Runs a program again and again.
+//!
+//! A Python script can start *warm*: in an interpreter that is already running, since starting one
+//! takes longer than a typical run.
 
 use std::ffi::{OsStr, OsString};
 use std::io;
@@ -17,7 +20,7 @@ pub(super) struct Runner<'a> {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Start {
-    /// In an interpreter that is already running, if there is one.
+    /// In a Python interpreter that is already running. Other languages start fresh even so.
     Warm,
     /// In a new process, as on a judge.
     Fresh,

@@ -13,8 +13,8 @@ const SLOWDOWN: u32 = 3;
 /// The freed memory that AddressSanitizer holds back, and its tables.
 const RESERVE: u64 = 512 << 20;
 
-/// The first error ends the run, with a status that no protocol takes for a verdict. The user's
-/// own options come last, and so win.
+/// The sanitizers' environment variables. The first error ends the run, with an exit status that
+/// neither testlib nor Kattis uses for a verdict. The user's own options come last, and so win.
 pub(super) fn variables() -> impl Iterator<Item = (&'static str, &'static OsString)> {
     static VARIABLES: LazyLock<[(&str, OsString); 3]> = LazyLock::new(|| {
         [
@@ -40,8 +40,9 @@ pub(super) fn widen(limits: Limits) -> Limits {
 /// An error that a check has caught.
 pub(super) struct Error {
     message: String,
-    /// The innermost place in the user's own file, and the text of that line.
+    /// `FILE:LINE` of the innermost frame in the user's own source.
     pub place: Option<String>,
+    /// The text of that line.
     code: Option<String>,
 }
 

@@ -1,4 +1,4 @@
-//! Keeps each build in the user's cache folder, named after everything that went into it.
+//! Keeps each build in the user's cache folder, under a hash of everything that went into it.
 
 use std::fmt::Debug;
 use std::os::unix::fs::PermissionsExt;
@@ -14,7 +14,7 @@ use super::{Build, BuildError, Tool};
 /// The file of an entry that holds a hash of its other files.
 const CHECKSUM: &str = "checksum";
 
-/// Everything that a build depends on.
+/// Everything that a build depends on. Its hash is the cache key.
 #[derive(Default, Clone)]
 pub(super) struct Recipe {
     facts: Sha256,
@@ -40,7 +40,8 @@ impl Recipe {
 }
 
 impl Build<'_> {
-    /// A recipe that so far has the tool, what it says of its version, and its `variables`.
+    /// Starts a recipe with the tool, what it prints for the arguments `version`, and the values of
+    /// the environment `variables`.
     pub(super) fn recipe(
         &self,
         tool: &Tool,
@@ -55,8 +56,8 @@ impl Build<'_> {
         Ok(recipe)
     }
 
-    /// The folder that `fill` has filled, now or on an earlier day. Without a recipe, or without a
-    /// cache, the build lasts as long as this command.
+    /// The folder with the build: from the cache, or else newly made by `fill`. Without a recipe,
+    /// or without a cache, the build lasts only as long as this command.
     pub(super) fn cached(
         &self,
         recipe: Option<&Recipe>,
@@ -82,7 +83,8 @@ impl Build<'_> {
     }
 }
 
-/// The name appears only once the entry is whole. Another command may get there first.
+/// Renames `draft` to `entry`, so that nobody sees a half-written entry. Another Crosscheck process
+/// may store the same one first.
 fn store(draft: &Path, entry: &Path) -> io::Result<()> {
     fs::write(draft.join(CHECKSUM), checksum(draft)?)?;
     if fs::rename(draft, entry).is_ok() || is_intact(entry) {

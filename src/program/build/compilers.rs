@@ -17,7 +17,7 @@ pub(super) struct Compiler {
     flags: &'static str,
     /// The variables whose words follow `flags`, and so overrule them.
     flag_variables: &'static [&'static str],
-    /// The other variables that the compiler goes by.
+    /// The other environment variables that affect a build, with spaces between them.
     variables: &'static str,
     /// What `--sanitize` adds.
     checks: &'static str,
@@ -68,10 +68,11 @@ pub(super) const RUST: Compiler = Compiler {
 
 /// A compiler as the user's variables have set it up.
 pub(super) struct Setup {
-    /// With our flags.
+    /// The compiler, with Crosscheck's default flags.
     pub tool: Tool,
+    /// The user's flags, from variables such as `CXXFLAGS`.
     pub own_flags: Vec<OsString>,
-    /// So far it has all but the source.
+    /// The cache key, still without the source and its dependencies.
     pub recipe: Recipe,
     is_sanitized: bool,
 }
@@ -119,8 +120,8 @@ impl Build<'_> {
         Ok(Program { is_sanitized, ..self.native(compiler.language, &folder.join(EXECUTABLE)) })
     }
 
-    /// Asks every time, since a new header may have come to hide the one that was read before.
-    /// Returns whether the compiler could tell.
+    /// Adds the files that the compiler reads to `recipe`, and returns whether it could list them.
+    /// The list is never cached, since a new header may shadow the one that was read before.
     fn add_dependencies(
         &self,
         recipe: &mut Recipe,
@@ -144,7 +145,8 @@ impl Build<'_> {
         let mut recipe = self.recipe(&go, &Vec::from_iter(settings.split(' ')), &["GOPATH"])?;
         recipe.note((self.words_of("GOFLAGS")?, &source));
         let folder = self.cached(Some(&recipe), |folder: &Path| {
-            // Go reads meaning into a file's name, and into the folders above it.
+            // Builds a copy, since Go gives meaning to names such as `a_test.go`, and to a `go.mod`
+            // in a folder above.
             fs::write(folder.join("main.go"), &source).map_err(|error| self.io(error))?;
             let arguments = ["build", "-o", EXECUTABLE, "main.go"];
             self.run_tool(go.command().args(arguments).current_dir(folder)).map(drop)

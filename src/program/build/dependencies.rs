@@ -31,12 +31,13 @@ pub(super) fn prerequisites(rules: &[u8]) -> Vec<PathBuf> {
     files
 }
 
-/// The objects, libraries and files of flags that `arguments` name, of which those rules say
-/// nothing.
+/// The object files, static libraries and `@file`s of flags that `arguments` name. The compiler's
+/// list of dependencies leaves these out.
 pub(super) fn linked_files(arguments: &[OsString]) -> Vec<PathBuf> {
     let parts = arguments.iter().filter_map(|it| it.to_str()).flat_map(|it| it.split([',', '=']));
     let words: Vec<&str> = parts.collect();
-    // Any word may follow a lone -L or -l. A wrong guess leads to no file.
+    // `-L` and `-l` may stand apart from their value, so every word is tried as a folder and as a
+    // library. Guesses that name no file are dropped.
     let mut folders = Vec::from_iter(words.iter().map(|it| it.trim_start_matches("-L").into()));
     folders.extend(env::split_paths(&env::var_os("LIBRARY_PATH").unwrap_or_default()));
     let mut files: Vec<PathBuf> = Vec::new();

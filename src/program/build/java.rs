@@ -9,10 +9,11 @@ use walkdir::WalkDir;
 
 use super::{Build, BuildError, Language, Program};
 
-/// Joining strings through `invokedynamic` costs more to start than a typical run takes.
+/// String concatenation is compiled inline, since its default, `invokedynamic`, takes longer to set
+/// up than a typical run takes.
 const COMPILER_FLAGS: &str = "-J-XX:-UsePerfData -encoding UTF-8 -XDstringConcat=inline -d .";
-/// As on a judge, whatever the locale. Performance data is a temporary file that a killed process
-/// leaves behind.
+/// English and UTF-8 as on a judge, whatever the locale. `UsePerfData` is off because it makes a
+/// temporary file that a killed process leaves behind.
 const OPTIONS: &str = "-XX:+UseSerialGC -XX:-UsePerfData -DONLINE_JUDGE=true -Duser.language=en \
     -Duser.country=US -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8";
 
@@ -24,7 +25,8 @@ impl Build<'_> {
         let variables = ["JAVA_HOME", "JDK_JAVAC_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"];
         let mut recipe = self.recipe(&javac, &["-J-XX:-UsePerfData", "-version"], &variables)?;
         recipe.note((COMPILER_FLAGS, &flags, &source));
-        // javac does not tell what it read from a path of classes or sources.
+        // javac does not list what it read from a class path or a source path, so such a build is
+        // not cached.
         let is_path = |flag: &OsString| flag == "-cp" || flag.to_string_lossy().contains("path");
         let is_alone = env::var_os("CLASSPATH").is_none() && !flags.iter().any(is_path);
         let folder = self.cached(is_alone.then_some(&recipe), |folder| {
@@ -47,7 +49,8 @@ impl Build<'_> {
         Ok(self.interpreted(Language::Java, java, options.chain(program)))
     }
 
-    /// The class to start: the only one with a `main`, or the one that is named as if it were.
+    /// The class to start. Of several with a `main`, that is the public one, or else the one named
+    /// after the file, `Main` or `Solution`.
     fn entry(&self, folder: &Path, public: Option<&str>) -> Result<String, BuildError> {
         let mut classes = classes_with(folder, is_usual_main);
         if classes.is_empty() {

@@ -22,8 +22,9 @@ use super::{Host, Language, Program};
 use crate::harness::Fault;
 use crate::harness::store::read_input;
 
-/// Checks a script's syntax, and prints whether the interpreter is recent and where it really is.
-/// What is on the path may be a wrapper that takes longer to start than Python does.
+/// Checks a script's syntax. Prints 1 if Python is 3.9 or later and 0 if not, then the
+/// interpreter's real path. What is on `PATH` may be a wrapper that takes longer to start than
+/// Python does.
 const PYTHON_PROBE: &str = "import sys
 sys.tracebacklimit = 0
 compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')
@@ -62,7 +63,8 @@ pub(super) struct Builder<'a> {
     /// The heap that a runtime with a garbage collector is given.
     pub memory: u64,
     pub sanitize: bool,
-    /// Collects the names of the variables that builds have looked at.
+    /// Collects the names of the environment variables that builds have read, for the command that
+    /// reproduces a failure.
     pub variables: &'a Mutex<BTreeSet<&'static str>>,
 }
 

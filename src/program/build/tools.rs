@@ -29,7 +29,8 @@ impl Tool {
 }
 
 impl Build<'_> {
-    /// What `variable` names, or else the first of `defaults` that is installed.
+    /// The tool that the environment variable names, or else the first of `defaults` that is
+    /// installed.
     pub(super) fn tool(
         &self,
         variable: &'static str,

@@ -1,4 +1,9 @@
 //! Where a contestant's inputs come from: one type for each kind of generator.
+//!
+//! A generator is *steered* if Crosscheck chooses each random number that it draws, which lets the
+//! search aim at edge cases and the shrinker edit the draws. Otherwise it is *seeded*: only its
+//! seed argument varies. A testlib validator can also be run *backwards*, to print what it would
+//! read.
 
 mod backwards;
 mod probe;
@@ -30,7 +35,7 @@ trait Kind: Sync {
 
     fn print(&self, plan: Plan<'_>) -> Result<Drawn, NoCase>;
 
-    /// What may keep its failures from shrinking.
+    /// A warning about anything that may keep its failures from shrinking.
     fn warning(&self) -> Option<String> {
         None
     }
@@ -42,16 +47,16 @@ trait Kind: Sync {
 
 /// What the user has that can make inputs.
 pub(super) enum Maker<'a> {
-    /// With its build that has a shim in it, or why there is none.
+    /// A generator, and its second build with a shim linked in or why there is none.
     Generator(Box<Runner<'a>>, Result<Program, String>),
-    /// With its build that runs backwards.
+    /// A validator, and its second build that runs backwards.
     Validator(Arc<Validator<'a>>, Program),
 }
 
 pub(super) struct UserGenerator<'a> {
     name: String,
     kind: Box<dyn Kind + 'a>,
-    /// What probing it found out.
+    /// From `probe`: why it cannot be steered, or may shrink badly.
     warning: Option<String>,
     validity: Validity,
     first_text: OnceLock<u64>,
@@ -109,7 +114,7 @@ impl Generator<Input> for UserGenerator<'_> {
     }
 }
 
-/// For a campaign on given files alone.
+/// Stands in for the generator where there is none, and only given files are checked.
 pub(super) struct Absent;
 
 impl Generator<Input> for Absent {

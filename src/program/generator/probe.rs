@@ -1,7 +1,8 @@
 //! Decides what kind of generator the user has.
 //!
-//! A few probes can show that the seed or the clock matters, but never that it does not. So they
-//! only choose between steering and seeds. Whether anything may be claimed rests on the source.
+//! A *probe* runs it twice with the same draws and different seed arguments. That can show that the
+//! seed or the clock matters, but never that it does not. So probes only choose between steering
+//! and seeds. "Exhaustive" and "smallest" need `is_closed`, which analyses the source.
 
 use super::Kind;
 use super::seeded::{Seeded, with_seed};
@@ -12,20 +13,20 @@ use crate::program::{Language, Program, Runner};
 
 /// The arguments with which a generator is probed, to see whether they matter.
 const PROBES: [u32; 4] = [2, 2_520, 61, 999];
-/// A probe is cut after this many draws.
+/// A probe is stopped after this many draws.
 const PROBED_DRAWS: usize = 20_000;
 
 /// What besides its draws was seen to change a generator's output.
 enum Influence {
     Nothing,
     Seed,
-    /// So much that steering is of no use.
+    /// Something that we do not control, such as the clock, so steering is of no use.
     OtherChance,
     /// It drew nothing at all.
     NoDraws,
 }
 
-/// The kind, and a warning if it is less than the user may expect. `compiled` is the generator
+/// The kind, and a warning if steering is impossible or incomplete. `compiled` is the generator
 /// built with a shim, or why it could not be.
 pub(super) fn kind_of<'a>(
     runner: Runner<'a>,
@@ -79,7 +80,8 @@ fn probe(generator: &Steered<'_>) -> Result<Influence, Fault> {
         let again = |argument| generator.ask(&terms(argument).replay(&first.1.choices, true));
         // The draws are compared too, since the argument may only have widened their bounds.
         if again(argument).map_err(|fault| with_seed(argument, fault))? != first {
-            // The clock may not tick, nor a coin differ, within one repeat.
+            // Is it the seed argument or chance? One repeat with the first argument could match by
+            // luck, so there are several.
             for _ in 0..3 {
                 if again(1)? != first {
                     return Ok(Influence::OtherChance);

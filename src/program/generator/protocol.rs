@@ -1,8 +1,12 @@
 //! What Crosscheck and a shim say to each other. A shim is the code that stands in for a
 //! language's random numbers inside the user's generator.
 //!
+//! A *site* is a number for the place in the generator's code that makes a draw, and a *tape* is
+//! the draws of one run.
+//!
 //! A shim is a server as in `process/servers.rs`. ARGUMENTS are the generator's, as one encoded
-//! word, and after MOST draws the run is cut.
+//! word. After MOST draws the run is *cut*: it stops, and gives no input. Each reply is shown
+//! indented under its requests.
 //!
 //! ```text
 //! describe [PLACE]...
@@ -16,17 +20,20 @@
 //!
 //! - A generator is `closed` if the shim can see that only the draws decide what it prints.
 //!   Each PLACE is that of an argument that holds the seed, counted from 1.
-//! - In a `random` run, each new site takes the next DECK, round and round. A deck is moves
-//!   `anchor:offset` with commas between them. Each of the first STEERED draws makes a move from
-//!   its site's deck. All others have the generator's own odds. So every bias is chosen here, and
-//!   a shim only knows what each [`Anchor`] means.
+//! - A DECK is a list of *moves* `anchor:offset` with commas between them, each a rule for a value:
+//!   `high:0` is the upper bound. In a `random` run, each new site takes the next deck, round and
+//!   round. Each of the first STEERED draws picks a move from its site's deck. All others have the
+//!   distribution that the generator asked for. So every bias is chosen here, and a shim only knows
+//!   what each [`Anchor`] means.
 //! - In a `replay`, each draw takes the next VALUE from its own SITE, moved into its bounds. If
-//!   there is none it takes the simplest value, or if LENIENT is 1, ever less simple ones.
+//!   there is none it takes the value nearest 0. If LENIENT is 1, such draws stray ever further
+//!   from that, so that a loop which retries until its values differ can end.
 //! - `resume` is only asked of a validator that runs backwards. It replays, and where there is no
 //!   value it goes on as a `random` run. PASSED counts the conditions that held before one failed.
 //! - The reply has the COUNT of draws, and the draws themselves if there are at most KEPT.
-//! - A run is `tangled` if two streams with one seed were asked for different things. What the
-//!   real ones would then give cannot be imitated.
+//! - Two random engines with the same seed must give the same numbers. A run is `tangled` if they
+//!   were asked for different things, such as different ranges: the real results would then be
+//!   related in a way that a shim cannot imitate.
 
 use std::ffi::OsString;
 
@@ -41,6 +48,7 @@ use crate::program::process::encoded;
 pub(super) const MOST_KEPT: usize = 500_000;
 pub(super) const DECKS: usize = 8;
 
+/// The moves that one site picks from at random.
 pub(super) type Deck = Vec<Move>;
 
 pub(super) fn describe(program: &Program) -> String {
@@ -49,7 +57,7 @@ pub(super) fn describe(program: &Program) -> String {
     places.fold("describe".to_owned(), |line, at| format!("{line} {}", at + 1)) + "\n"
 }
 
-/// What every run is told.
+/// The ARGUMENTS, MOST and KEPT that every request for a run starts with.
 #[derive(Clone)]
 pub(super) struct Terms {
     pub arguments: Vec<OsString>,
@@ -73,7 +81,7 @@ pub(super) struct Reply {
 }
 
 impl Terms {
-    /// A run at the generator's own odds.
+    /// A run with no bias: every draw has the distribution that the generator asked for.
     pub fn natural(&self, seed: u64) -> String {
         self.line("random", [seed.to_string(), "0".to_owned()])
     }
@@ -94,7 +102,7 @@ impl Terms {
         self.line("replay", std::iter::once(u8::from(is_lenient).to_string()).chain(values(tape)))
     }
 
-    /// Every draw is steered.
+    /// Replays `tape`, and takes every further draw from `decks`.
     pub fn resume(&self, seed: u64, decks: &[Deck], tape: &[Choice]) -> String {
         let start = [seed.to_string(), self.most.to_string()].into_iter();
         self.line("resume", start.chain(decks.iter().map(word)).chain(values(tape)))

@@ -20,7 +20,7 @@ pub(super) fn with_seed(seed: u32, fault: Fault) -> Fault {
 }
 
 impl Seeded<'_> {
-    /// The seed counts as one draw, which is on no tape.
+    /// The seed counts as one draw, but is not recorded, so it does not shrink.
     pub fn run(&self, seed: u32) -> Result<Drawn, Fault> {
         let run = self.0.help(&self.0.program.arguments_with_seed(seed), b"")?;
         Ok(Drawn { count: 1, choices: Vec::new(), text: Some(self.0.program.generated(run)?) })

@@ -19,7 +19,8 @@ pub(super) struct Steered<'a> {
     was_tangled: AtomicBool,
 }
 
-/// It may do more with its argument than seed its random numbers, so that is a choice too.
+/// A steered generator that may use its argument for more than seeding, such as for a size. So the
+/// argument is a choice too, the first on the tape.
 pub(super) struct SteeredWithSeed<'a>(pub Steered<'a>);
 
 impl<'a> Steered<'a> {
@@ -55,8 +56,9 @@ impl<'a> Steered<'a> {
         self.shimmed.ask(&self.seeded.0, request, Limits::HELPER)
     }
 
-    /// A generator is at fault only for what it does at its own odds. Other draws may be such as
-    /// chance would never give it: a `random()` of exactly 0, or a hundred equal values.
+    /// A generator is blamed for a failure only in a run with no bias. Steered or replayed draws
+    /// can be ones that chance would never give it: a `random()` of exactly 0, or a hundred equal
+    /// values.
     fn run(&self, plan: Plan<'_>, argument: u32) -> Result<Drawn, Fault> {
         match plan {
             Plan::Random { seed, keeps_tape } => {
@@ -123,8 +125,8 @@ impl Kind for Steered<'_> {
     }
 }
 
-/// Every other case counts up from 1, as a shell loop would. Most of the rest go back to the first
-/// seeds, which are worth running again since the other draws differ.
+/// The seed argument for a case. Even cases count up from 1, as a shell loop would. Most odd ones
+/// repeat an early seed, which is worth it since the other draws differ.
 fn argument(seed: Seed) -> u32 {
     match seed.ordinal % 8 {
         1 | 5 => (seed.value % 64) as u32 + 1,
@@ -144,7 +146,8 @@ impl Kind for SteeredWithSeed<'_> {
         let (value, rest) = match plan {
             Plan::Random { seed, .. } => (argument(seed).into(), plan),
             Plan::Replay { tape, is_lenient, most } => {
-                // A listing would never get past all the seeds.
+                // A strict replay comes from listing every input, which would never get through all
+                // the seeds. So there the seed is always 1.
                 high = if is_lenient { high } else { 1 };
                 let (seed, tape) =
                     tape.split_first().map_or((1, tape), |(it, rest)| (it.value, rest));

@@ -16,7 +16,7 @@ use crate::program::{Limits, Runner};
 /// How many lines of a long conversation are kept from its start, and from its end.
 const FIRST_LINES: usize = 20;
 const LAST_LINES: usize = 40;
-/// testlib's status for a fault of the jury's.
+/// testlib's `_fail`: the exit status by which an interactor reports a fault of its own.
 const OWN_FAULT: i32 = 3;
 
 pub(in crate::program) struct Interactor<'a>(pub Runner<'a>, pub Protocol);
@@ -31,7 +31,8 @@ pub(super) struct Dialogue {
 }
 
 impl Interactor<'_> {
-    /// The output of `program` is taken to be the file that a testlib interactor writes.
+    /// Runs `program` against the interactor. In the result, the output file that a testlib
+    /// interactor writes takes the place of the program's stdout.
     pub(super) fn talk_to(
         &self,
         program: &Runner<'_>,
@@ -90,7 +91,8 @@ impl Interactor<'_> {
         }
     }
 
-    /// The objection and the hint. Where both have failed, the first to do so is to blame.
+    /// The interactor's message if it rejects the solution, and a hint if both were waiting. Where
+    /// both have failed, the first to do so is to blame.
     fn judge(
         &self,
         conversation: &Conversation,
@@ -103,7 +105,8 @@ impl Interactor<'_> {
             return self.explain_stall(conversation, late).map(|hint| (None, Some(hint)));
         }
         let has_failed_first = *was_hung_up_on && solution.exit_code() != Some(0);
-        // Any other crash may be its way of meeting the end of its input.
+        // Any other bad status may only be its reaction to the end of file after the solution
+        // failed.
         let is_broken =
             run.exit_code() == Some(OWN_FAULT) || !matches!(run.ending, Ending::Status(_));
         match objection {
@@ -112,7 +115,9 @@ impl Interactor<'_> {
         }
     }
 
-    /// An interactor that is hung up on ends, and so shows whether it was holding text back.
+    /// Decides who caused a deadlock. `late` is what the interactor printed once its input was
+    /// closed. Exiting flushes its output, so text there suggests that the interactor forgot to
+    /// flush.
     fn explain_stall(
         &self,
         conversation: &Conversation,

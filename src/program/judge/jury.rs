@@ -1,4 +1,4 @@
-//! The oracle for a problem of the user's: their validator, then their reference.
+//! The oracle for a problem of the user's.
 
 use std::sync::{Arc, OnceLock};
 
@@ -6,11 +6,14 @@ use super::{Expected, Reference, Solution, Validator};
 use crate::harness::{Failure, Fault, Oracle, Purpose, Tally};
 use crate::program::{Input, Start, Validity};
 
+/// The solution with the programs that judge it: the validator checks an input, and then the
+/// reference gives the expected output.
 pub(in crate::program) struct Jury<'a> {
     pub solution: Solution<'a>,
     pub reference: Option<Reference<'a>>,
     pub validator: Option<Arc<Validator<'a>>>,
-    /// The input and the answer of a test that is being shrunk. The reference may not afford it.
+    /// The input and the answer of a test that is being shrunk. That answer is used for that input,
+    /// which may be too large for the reference.
     pub test: OnceLock<(Vec<u8>, Vec<u8>)>,
 }
 

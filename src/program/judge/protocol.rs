@@ -39,8 +39,8 @@ impl Protocol {
         if self == Self::Kattis { 42 } else { 0 }
     }
 
-    /// The message of a `program` that has rejected an answer, after a run with its files in
-    /// `folder`.
+    /// The verdict of a checker or an interactor that ran with its files in `folder`: `None` if it
+    /// accepted, its message if it rejected, and a fault for any other ending.
     pub(super) fn objection(
         self,
         role: &str,
@@ -98,7 +98,9 @@ impl Checker<'_> {
         protocol.objection("checker", &checker.program, &run, &folder)
     }
 
-    /// The expected output is then empty, and must have no part in a rejection.
+    /// As `objection`, with an empty expected output since there is no reference. It is a fault if
+    /// the checker turns out to need one: if it rejects `actual`, but accepts it when it is also
+    /// given as the expected output.
     pub(super) fn objection_without_answer(
         &self,
         input: &[u8],

@@ -1,10 +1,10 @@
-//! Steers the search towards inputs that the reference can finish, and never for good.
+//! The reference's *reach*: how long an input it can finish within its limits.
 //!
-//! A timeout is dear, so after one the search prefers shorter inputs. But a value, and not the
-//! length, may have been the cause. So longer inputs keep getting turns, and when the reference
-//! finishes one, the timeouts on shorter ones no longer count.
+//! Timeouts are slow, so after one the search prefers shorter inputs. But a value, and not the
+//! length, may have been the cause. So a longer input is still tried now and then, and when the
+//! reference finishes one, the timeouts on shorter ones no longer count.
 
-/// For each timeout that counts, this many inputs pass before one of any length gets a turn.
+/// An input of any length is admitted after this many short ones for each timeout that counts.
 const CASES_BETWEEN_TURNS: usize = 16;
 /// After this many refusals in a row, the generator is taken to have nothing shorter.
 const MOST_REFUSALS: usize = 60;
@@ -14,7 +14,7 @@ const MOST_REFUSALS: usize = 60;
 pub(super) struct Reach {
     /// The longest input that the reference finished.
     pub longest_finished: usize,
-    /// The longer ones that it did not.
+    /// The lengths of the longer inputs that it did not finish.
     timeouts: Vec<usize>,
     since_turn: usize,
     pub passed_over: u64,
@@ -31,7 +31,8 @@ impl Reach {
 
     pub fn admits(&mut self, length: usize, refused: usize) -> bool {
         let Some(&too_long) = self.timeouts.iter().min() else { return true };
-        // Halfway in magnitude to what is known to work, and further the longer that takes.
+        // The limit starts at the geometric mean of the longest input that finished and the
+        // shortest that did not, and rises towards the latter with each refusal.
         let halfway = (too_long * self.longest_finished.max(1)).isqrt();
         let limit = halfway + (too_long - halfway) * refused / MOST_REFUSALS;
         if length <= limit || refused >= MOST_REFUSALS {

@@ -15,7 +15,9 @@ pub(in crate::program) struct Reference<'a> {
     pub solver: Solver<'a>,
     limits: Limits,
     reach: Mutex<Reach>,
-    /// Set once it has left an input unread: whether it reads that in an empty folder.
+    /// Whether it reads its input in an empty folder although it did not in the current one, as
+    /// with a `freopen` that applies only if the file exists. Set when it first leaves an input
+    /// unread.
     prefers_a_file: OnceLock<bool>,
 }
 
@@ -53,7 +55,7 @@ impl<'a> Reference<'a> {
         Ok(Expected::Output { text: run.stdout, ignores_input: run.ignored_input })
     }
 
-    /// As [`expect`](Self::expect), for an input of the search, which learns from how it went.
+    /// As [`expect`](Self::expect), and records in `reach` whether the reference finished.
     pub(super) fn expect_and_note(&self, input: &[u8], start: Start) -> Result<Expected, Fault> {
         let expected = self.expect(input, start)?;
         self.reach().note(input.len(), !matches!(expected, Expected::Unknown));
@@ -64,7 +66,7 @@ impl<'a> Reference<'a> {
         self.reach().admits(input.len(), refused as usize)
     }
 
-    /// What an agreement does not cover.
+    /// A warning if the search left out inputs as too long for the reference.
     pub fn warning(&self) -> Option<String> {
         let reach = self.reach();
         (reach.passed_over > 0).then(|| {

@@ -19,20 +19,22 @@ use crate::program::{Cost, Limits, Start, sanitizers};
 const OUTPUT_SLACK: usize = 1 << 20;
 /// How much of the output is reported from a run that was cut short.
 const KEPT_PARTIAL_OUTPUT: usize = 1 << 10;
-/// While a timeout shrinks, a run must take this many times the limit to count as one.
+/// While a timeout shrinks, a candidate must take this many times the limit to count as one, so
+/// that the result is not a borderline case.
 const TIME_MARGIN: u32 = 2;
 
-/// What the problem says about an input.
+/// The right output for an input, or why there is none.
 pub(in crate::program) enum Expected {
     Output {
         text: Vec<u8>,
         /// Whether the reference printed it without reading the input.
         ignores_input: bool,
     },
-    /// The reference cannot afford it. A crash on it still counts.
+    /// The reference exceeded its time or memory limit. A crash of the solution still counts.
     Unknown,
     /// There is no reference.
     Nothing,
+    /// The validator rejected the input, so the solution is not run.
     Invalid,
 }
 
@@ -62,10 +64,10 @@ pub(in crate::program) struct Solution<'a> {
     seen: Mutex<Seen>,
 }
 
-/// What the runs that passed have in common.
+/// A summary of the runs that passed, to tell whether an agreement means anything.
 #[derive(Default)]
 struct Seen {
-    /// The most that any used.
+    /// The most time and memory that any used.
     cost: Option<Cost>,
     has_compared: bool,
     has_printed: bool,
@@ -84,7 +86,11 @@ impl<'a> Solution<'a> {
         Self { solver, comparison, time, memory, outcomes, hasher, seen }
     }
 
-    /// Calls `expect` only if the input has to be run, and again if it `is_warm` and has to confirm.
+    /// Judges the solution on `input`. A failure from a warm start is confirmed in a fresh process.
+    ///
+    /// `expect` gives the expected output, and is not called if the outcome is remembered.
+    /// `is_warm` says that it can start warm too, so that it is called again to confirm a wrong
+    /// answer.
     pub(super) fn judge(
         &self,
         input: &[u8],
@@ -145,12 +151,12 @@ impl<'a> Solution<'a> {
         }
     }
 
-    /// The most that a run used which did not fail.
+    /// The most time and memory that a passing run used.
     pub fn cost(&self) -> Option<Cost> {
         self.seen().cost
     }
 
-    /// Why the runs that passed show nothing.
+    /// A fault if every output was empty, since such an agreement shows nothing.
     pub fn vacuity(&self) -> Option<Fault> {
         let seen = self.seen();
         (seen.has_compared && !seen.has_printed).then(|| {
@@ -186,7 +192,8 @@ impl<'a> Solution<'a> {
         let limits = Limits { time, memory: self.memory, output: output + OUTPUT_SLACK };
         let Answer { mut run, written, dialogue } =
             self.solver.answer(input, expected.text(), limits, start)?;
-        // An interactor that leaves no output has had the last word.
+        // The interactor's verdict is final if it rejected the run, or if it wrote no output and
+        // there is no checker.
         let is_settled = dialogue.as_ref().is_some_and(|it| {
             it.objection.is_some()
                 || (run.printed_nothing() && matches!(self.comparison, Comparison::Tokens(_)))
@@ -212,7 +219,8 @@ impl<'a> Solution<'a> {
         Ok((Outcome::Failed(Box::new(failure)), run.cost))
     }
 
-    /// `objection` is an interactor's.
+    /// The wrong answer in `run`, if any. `objection` is the interactor's message if it rejected
+    /// the run.
     fn wrong_answer(
         &self,
         input: &[u8],
@@ -273,7 +281,7 @@ impl<'a> Solution<'a> {
     }
 }
 
-/// For an input and its right output.
+/// The oracle for a built-in problem, where a case is an input and its right output.
 impl Oracle<(Vec<u8>, Vec<u8>)> for Solution<'_> {
     fn check(
         &self,
@@ -303,7 +311,8 @@ fn hints(run: &Run, written: Option<String>, expected: &Expected) -> Vec<String>
     hints
 }
 
-/// One overrun of a buffer ends in several signals, depending on how far it goes.
+/// The cause that must stay the same while a failure shrinks. The signals of memory corruption
+/// count as one, since one buffer overrun can end in any of them.
 fn cause_of(ending: Ending) -> String {
     let corruption = [Signal::SEGV, Signal::BUS, Signal::ABORT, Signal::ILL].map(Signal::as_raw);
     match ending {

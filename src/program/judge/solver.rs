@@ -29,8 +29,10 @@ pub(in crate::program) struct Solver<'a> {
     pub interactor: Option<Arc<Interactor<'a>>>,
     role: &'static str,
     files: &'a NamedFiles,
-    /// Whether it may depend on the files in the current folder.
+    /// Whether it runs in the current folder, since it may need files there. If not, each run has a
+    /// scratch folder.
     is_local: bool,
+    /// The outcome of `try_on_copies`, which runs once.
     trial: OnceLock<Result<(), Fault>>,
 }
 
@@ -94,7 +96,8 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// A folder for one run. A command finds the files of the current folder in it.
+    /// A scratch folder for one run. For a command, it holds links to everything in the current
+    /// folder, since the arguments may be relative paths.
     pub(super) fn folder(&self) -> Result<WorkDir<'a>, Fault> {
         let folder = || {
             let folder = self.runner.host.work_dir()?;
@@ -140,8 +143,9 @@ impl<'a> Solver<'a> {
         names.find(|it| !named.contains(&&Some(it.clone()))).map(|it| it.display().to_string())
     }
 
-    /// Before it first runs among the user's files, it runs among copies of those that it names.
-    /// If it writes its answer to a file, it is not given the chance to overwrite theirs.
+    /// A trial run in a scratch folder, with copies of the files that the program's source
+    /// mentions. A program that writes its answer to a file is stopped here, before it can run in
+    /// the current folder and overwrite one of the user's.
     fn try_on_copies(&self, input: &[u8], limits: Limits) -> Result<(), Fault> {
         let copies = || -> io::Result<_> {
             let folder = self.runner.host.work_dir()?;

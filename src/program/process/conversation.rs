@@ -1,7 +1,7 @@
 //! A solution and an interactor, each reading what the other prints.
 //!
-//! Everything passes through us. That gives the transcript, and lets us hold back the end of one's
-//! output, so that it is certain which of two failures came first.
+//! We relay every byte. That gives the transcript, and lets us delay the end of file that one sees
+//! when the other exits, so that it is certain which of two failures came first.
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::process::{Command, ExitStatus};
@@ -10,7 +10,8 @@ use rustix::event::{PollFd, PollFlags};
 
 use super::{Ending, Host, Job, Outputs, Process, Run, usage, wait_for_any};
 
-/// For how many ticks in a row both must be seen to wait for input before they count as stuck.
+/// A *stall* is a deadlock: both wait for input. It must be seen on more than this many polls in a
+/// row.
 const TICKS_TO_A_STALL: u32 = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,9 +27,11 @@ pub(in crate::program) struct Conversation {
     pub solution: Run,
     pub interactor: Run,
     pub turns: Vec<Turn>,
-    /// Whether the interactor came to the end of its input. If not, it ended of its own accord.
+    /// Whether we closed the interactor's input while it was running. If not, its ending was no
+    /// reaction to the solution's.
     pub was_hung_up_on: bool,
-    /// If both were waiting, what the interactor printed once the solution had been stopped.
+    /// Set if the solution was stopped while it was waiting. It is what the interactor printed
+    /// after that.
     pub after_stall: Option<Vec<u8>>,
 }
 
@@ -39,7 +42,7 @@ struct Party<'a> {
     outputs: Outputs,
     stdin: Option<PipeWriter>,
     stdout: Option<PipeReader>,
-    /// What it has yet to be given.
+    /// What the other has printed, and is not yet written to this one's stdin.
     inbox: Vec<u8>,
     bytes_said: usize,
     run: Option<Run>,
@@ -58,7 +61,8 @@ pub(in crate::program) fn converse(
     let mut quiet_ticks = 0;
     while solution.run.is_none() || interactor.run.is_none() {
         wait(&solution, &interactor)?;
-        // Asked before reading, so that none of their last words is lost.
+        // Checked before the pipes are read, so that what a program prints just before it exits is
+        // not lost.
         let exits = [solution.has_exited()?, interactor.has_exited()?];
         let log = after_stall.as_mut().unwrap_or(&mut turns);
         let has_spoken =
@@ -137,7 +141,7 @@ impl<'a> Party<'a> {
         })
     }
 
-    /// Passes on what it has printed. Returns whether anything moved.
+    /// Relays what it has printed to `listener`. Returns whether any bytes were read or delivered.
     fn tell(&mut self, listener: &mut Self, turns: &mut Vec<Turn>) -> io::Result<bool> {
         let mut said = Vec::new();
         if let Some(stdout) = &mut self.stdout {
@@ -181,7 +185,8 @@ impl<'a> Party<'a> {
         self.run.is_none() && usage::only_reads_pipes(self.process.group.pid())
     }
 
-    /// Sleep is free while it `is_owed` an answer.
+    /// The limit that it has exceeded, if any. Time asleep is not charged while `is_owed` says that
+    /// it is waiting for the other.
     fn exceeded(&mut self, is_owed: impl FnOnce() -> bool) -> io::Result<Option<Ending>> {
         if self.run.is_some() {
             return Ok(None);

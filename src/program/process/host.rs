@@ -23,9 +23,11 @@ pub(in crate::program) struct Host {
     pub stack: u64,
     scratch: TempDir,
     idle_work_dirs: Mutex<Vec<PathBuf>>,
-    /// The children that are meant to be there. Each leads its process group.
+    /// The children that a sweep must spare: those that we spawned, each the leader of a process
+    /// group, and any that this process had before.
     known: Mutex<HashSet<Pid>>,
-    /// Held for reading from a spawn until the child is known, and for writing by a sweep.
+    /// Keeps a sweep from killing a new child that is not yet in `known`. A spawn holds it for
+    /// reading, and a sweep for writing.
     spawning: RwLock<()>,
     /// The program that had been running longest when an interrupt stopped it, and for how long.
     interrupted: Mutex<Option<(Duration, String)>>,
@@ -45,14 +47,14 @@ pub(super) struct Group<'a> {
 }
 
 impl Host {
-    /// Children inherit this process's resource limits. Setting them here keeps the fast way of
-    /// spawning, which runs no code between fork and exec.
+    /// Sets the stack and core limits on this process, for children to inherit. Setting them in
+    /// each child would need code between fork and exec, which rules out the fast `posix_spawn`.
     pub fn new(memory_limit: u64, interrupt: Interrupt) -> io::Result<Self> {
         // A little under the memory limit, so that endless recursion is always a crash.
         let stack =
             set_soft_limit(Resource::Stack, (memory_limit / 16 * 15).clamp(8 << 20, 1 << 30))?;
         set_soft_limit(Resource::Core, 0)?;
-        // Orphans then become our children, where a sweep can find them.
+        // Orphaned descendants then become our children, so that `sweep` can find and kill them.
         #[cfg(target_os = "linux")]
         let _ = process::set_child_subreaper(Some(process::getpid()));
         let parent = std::path::absolute(std::env::temp_dir())?;
@@ -108,7 +110,8 @@ impl Host {
         Some(format!("{name} was still running, after {seconds:.1} s. That run has no verdict"))
     }
 
-    /// Ends the orphans that are in no running group, and those in the group `finished`.
+    /// Kills the orphans that we have adopted, unless they are in the process group of a running
+    /// program. The group `finished` does not count as running.
     fn sweep(&self, finished: Option<Pid>) {
         let strays = || {
             let adopted = usage::adopted();
@@ -175,7 +178,7 @@ impl Group<'_> {
         ending
     }
 
-    /// For a leader that lives on: ends whatever its last run has left behind.
+    /// For a server, which lives on: kills the orphans that its last run has left behind.
     pub fn end_descendants(&self) {
         self.host.sweep(Some(self.pid()));
     }

@@ -6,11 +6,11 @@ use rustix::process::Pid;
 
 use super::{Ending, Limits, usage};
 
-/// How often a running program is looked at.
+/// How often a running program is polled.
 pub(super) const TICK: Duration = Duration::from_millis(10);
 
-/// Charges a program for processor time and for sleep, but not for waiting its turn. A busy
-/// machine therefore makes a run longer without making it fail.
+/// Charges a program for processor time and for sleep, but not for waiting for a free processor. A
+/// busy machine therefore makes a run longer without making it fail.
 pub(super) struct Meter {
     pid: Pid,
     limits: Limits,
@@ -32,7 +32,8 @@ impl Meter {
         self.exceeded_unless(|| false)
     }
 
-    /// As [`exceeded`](Self::exceeded), but sleep that `is_excused` is free.
+    /// As [`exceeded`](Self::exceeded), but sleep since the last poll is not charged if
+    /// `is_excused` says so.
     pub fn exceeded_unless(&mut self, is_excused: impl FnOnce() -> bool) -> Option<Ending> {
         let since = self.last_look.elapsed();
         if since < TICK {
@@ -49,7 +50,8 @@ impl Meter {
         }
         let earlier = *self.earlier.get_or_insert(usage.cpu.saturating_sub(wall));
         let charged = usage.cpu.saturating_sub(earlier) + self.asleep;
-        // Work can hide in orphans, so there is a distant limit on the clock as well.
+        // The processor time of orphans is not counted, so there is a generous limit on wall time
+        // too.
         let is_stuck = wall.saturating_sub(Duration::from_secs(30)) / 30 > self.limits.time;
         if usage.memory > self.limits.memory {
             Some(Ending::MemoryLimit)

@@ -114,7 +114,7 @@ impl<'a> Process<'a> {
         Ok(waitid(WaitId::Pid(self.group.pid()), options)?.is_some())
     }
 
-    /// The limit that it has passed. An interrupt is an error.
+    /// The limit that it has exceeded, if any. An interrupt, such as Ctrl-C, is an error.
     fn exceeded(&mut self) -> io::Result<Option<Ending>> {
         self.group.heed_interrupt()?;
         Ok(self.meter.exceeded())
@@ -127,7 +127,7 @@ impl<'a> Process<'a> {
     }
 }
 
-/// Waits for a process to end or for one of `others`, for a tick at most.
+/// Waits until one of `processes` ends or one of `others` is ready, for one `TICK` at most.
 fn wait_for_any(processes: &[&Process<'_>], others: &[PollFd<'_>]) -> io::Result<()> {
     let notices = processes.iter().filter_map(|process| process.exit_notice.as_ref());
     let mut watched: Vec<_> = notices.map(|notice| PollFd::new(notice, PollFlags::IN)).collect();
@@ -138,7 +138,8 @@ fn wait_for_any(processes: &[&Process<'_>], others: &[PollFd<'_>]) -> io::Result
     Ok(())
 }
 
-/// A program may pass a limit and end between two looks.
+/// Checks the limits once more after a run, since a program may exceed one and exit between two
+/// polls.
 fn ending_of(Ended { status, cost }: Ended, stderr: &[u8], limits: Limits) -> Ending {
     let took_too_much = cost.memory > limits.memory && cost.is_memory_exact;
     let was_refused = || {

@@ -14,7 +14,7 @@ const SHOWN_STDERR_BYTES: usize = 2_000;
 pub(in crate::program) struct Run {
     pub ending: Ending,
     pub stdout: Vec<u8>,
-    /// Only its end.
+    /// Only the last part, if it is long.
     pub stderr: Vec<u8>,
     pub cost: Cost,
     /// Whether it is certain that the program read none of its input.
@@ -34,9 +34,9 @@ pub(in crate::program) enum Ending {
 /// What a run used.
 #[derive(Debug, Default, Clone, Copy)]
 pub(crate) struct Cost {
-    /// Processor time and sleep.
+    /// Processor time plus the time spent asleep.
     pub time: Duration,
-    /// The most resident bytes.
+    /// The peak of resident memory, in bytes.
     pub memory: u64,
     /// If not, `memory` is only an upper bound.
     pub is_memory_exact: bool,
@@ -87,7 +87,8 @@ impl Run {
 
     pub fn end_of_stderr(&self) -> Option<String> {
         let stderr = escaped(&self.stderr);
-        // A deep recursion repeats one frame, and pushes the name of the error out of sight.
+        // A long stack trace would push the name of the error out of the lines that are shown. So
+        // repeated lines are dropped, and all but the first frames of a Java trace.
         let mut lines: Vec<&str> = stderr.trim_end().lines().collect();
         lines.dedup();
         let is_frame = |line: &&str| line.starts_with("\tat ");

@@ -1,4 +1,5 @@
-//! Processes that stay alive and make many runs, since starting one costs more than a typical run.
+//! *Servers*: processes that stay alive and run a program many times, since starting a process
+//! costs more than a typical run.
 //!
 //! A server's standard input is a socket, on which it gets a line for each run and replies with a
 //! line. The run's input is in the file that `CROSSCHECK_INPUT` names, and its output goes to the
@@ -22,7 +23,7 @@ pub(in crate::program) struct Ended {
     pub cost: Cost,
 }
 
-/// As many servers as are needed at once.
+/// A pool of servers for one program. It grows to as many as are in use at once.
 pub(in crate::program) struct Servers<'a> {
     host: &'a Host,
     command: Box<dyn Fn() -> Command + Send + Sync>,
@@ -40,7 +41,8 @@ struct Server<'a> {
     runs: u64,
 }
 
-/// Any words as one word of a request: a comma and then hexadecimal for each, after a dash.
+/// Packs any arguments into one word of a request: a dash, then for each a comma and its bytes in
+/// hexadecimal. So `["a", "bc"]` is `-,61,6263`.
 pub(in crate::program) fn encoded(words: &[impl AsRef<OsStr>]) -> String {
     let bytes = |word: &OsStr| -> String {
         word.as_encoded_bytes().iter().map(|byte| format!("{byte:02x}")).collect()
@@ -57,7 +59,8 @@ impl<'a> Servers<'a> {
         Self { lifetime, ..self }
     }
 
-    /// Sends one line. `read` makes sense of the line that comes back, if one does.
+    /// Makes one run, by sending the line `request` to an idle server. `read` parses the reply, and
+    /// is not called if the server dies or exceeds a limit first.
     pub fn ask(
         &self,
         request: &str,
@@ -104,7 +107,8 @@ impl<'a> Servers<'a> {
 }
 
 impl Server<'_> {
-    /// The reply. Without one, the server has died or else passed the limit that is returned.
+    /// The reply, or else `Err(Some(limit))` if the run exceeded a limit, or `Err(None)` if the
+    /// server died.
     fn ask(
         &mut self,
         request: &str,

@@ -15,7 +15,8 @@ const KEPT_STDERR_BYTES: u64 = 256 << 10;
 
 /// An input that can tell afterwards whether it was read.
 ///
-/// It goes by the time of access, which also moves if the file is mapped or opened anew.
+/// It resets the file's access time and later sees whether that has changed, as it also does if the
+/// program maps or reopens the file.
 pub(in crate::program) struct InputFile(File);
 
 impl InputFile {
@@ -39,7 +40,7 @@ impl InputFile {
             let accessed = self.0.metadata().and_then(|it| it.accessed());
             accessed.is_ok_and(|time| time == SystemTime::UNIX_EPOCH)
         };
-        // Reading it ourselves shows whether this file system keeps the time at all.
+        // Our own read shows whether this file system updates access times at all.
         is_untouched() && matches!(self.0.read_at(&mut [0], 0), Ok(1)) && !is_untouched()
     }
 }
@@ -59,6 +60,7 @@ impl Outputs {
         Ok(())
     }
 
+    /// Whether stdout, the named output file or stderr has exceeded its limit.
     pub fn is_flooded(&self, job: Job<'_>) -> bool {
         let named = job.output_file.and_then(|path| fs::metadata(path).ok());
         let most = length(&self.stdout).max(named.map_or(0, |it| it.len()));

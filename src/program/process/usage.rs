@@ -83,7 +83,8 @@ fn threads(process: Pid) -> impl Iterator<Item = PathBuf> {
         .map(|it| it.path())
 }
 
-/// Fields count from 1. The second is a name in brackets, which may hold anything.
+/// A field of `/proc/PID/stat`, counted from 1. The second is the program's name in parentheses,
+/// which may itself hold spaces and parentheses.
 fn field_of(stat: &str, number: usize) -> Option<&str> {
     stat.rsplit_once(')')?.1.split_whitespace().nth(number - 3)
 }

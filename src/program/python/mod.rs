@@ -13,10 +13,12 @@ use super::process::{Cost, Ended, Host, Job, Run, Servers, encoded};
 
 const WARM: &[(&str, &str)] = &[("warm.py", include_str!("warm.py"))];
 const SHARED: (&str, &str) = ("warm_script.py", include_str!("warm_script.py"));
-/// Each interpreter orders sets of strings in its own way, and a solution should meet many.
+/// An interpreter is replaced after this many runs. Each has its own hash seed, and so its own
+/// order for sets of strings, and a solution should be tried with many orders.
 const RUNS_OF_ONE_INTERPRETER: u64 = 500;
 
-/// `files` are a server's names and sources. The first is the one to run.
+/// A pool of interpreters that serve `program`. `files` are the name and the source of each of the
+/// server's modules, the main one first.
 pub(super) fn servers<'a>(
     host: &'a Host,
     program: &Program,
@@ -36,7 +38,7 @@ pub(super) fn servers<'a>(
     }))
 }
 
-/// Runs a script as it is, without waiting for Python to start.
+/// Runs a script with no steering, and without waiting for Python to start.
 pub(super) struct Warm<'a>(Servers<'a>);
 
 impl<'a> Warm<'a> {

@@ -1,7 +1,8 @@
-"""Runs a script many times in one interpreter, each time in a fork unless it is plain.
+"""Runs a script many times in one interpreter, each time in a fork unless `is_plain` holds.
 
 This is a server as in process/servers.rs. A request is the folder to run in, then the arguments.
-The reply is the status from `wait`, the microseconds of processor time, and the peak in bytes.
+The reply is the status from `wait`, the microseconds of processor time, and the peak memory in
+bytes.
 """
 
 from __future__ import annotations
@@ -68,9 +69,9 @@ def run_in_fork(folder: str, arguments: list[str]) -> NoReturn:
     prepare(folder)
     status = run_here(arguments)
     if len(sys.modules) > modules:
-        # A module of the user's may hold a file that only Python's own ending closes.
+        # A module of the user's may hold a file that only the interpreter's shutdown closes.
         sys.exit(status)
-    # That ending takes longer than most runs, since it makes the fork copy nearly every page.
+    # Shutdown takes longer than most runs, since it makes the fork copy nearly every page.
     os._exit(status)
 
 

@@ -28,10 +28,10 @@ class Script:
         self.imports = imports_of(self.tree)
         sys.path[0] = folder = os.path.dirname(os.path.realpath(path))
         self.own_modules = {it for it in self.imports if os.path.exists(f"{folder}/{it}.py")}
-        # Such a script can change nothing but its own variables, and so needs no fork.
+        # A plain script can change nothing but its own variables, and so needs no fork.
         self.is_plain = not self.own_modules and is_plain(self.tree)
         self.recursion_limit = sys.getrecursionlimit()
-        # The script becomes `__main__`, and the server must outlive that.
+        # The script takes the server's place as `__main__`. This keeps the server's module alive.
         self.server = sys.modules["__main__"]
 
     def preload(self) -> None:
@@ -76,7 +76,7 @@ def imports_of(tree: ast.AST) -> set[str]:
 
 
 def is_plain(tree: ast.AST) -> bool:
-    """In doubt, the answer is no."""
+    """Whether a run of the script can leave no state behind for the next. In doubt, no."""
     uses_of_sys = 0
     for node in ast.walk(tree):
         if isinstance(node, ast.Attribute):

@@ -1,4 +1,4 @@
-//! Builds every program that has a role, side by side.
+//! Builds all the user's programs in parallel.
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -16,6 +16,7 @@ use crate::program::judge::{
 };
 use crate::program::{Host, Language, Limits, Program, Runner};
 
+/// The programs of one `stress` command, built, each in its role.
 pub(super) struct Cast<'a> {
     pub solution: Runner<'a>,
     pub reference: Option<Runner<'a>>,
@@ -23,7 +24,8 @@ pub(super) struct Cast<'a> {
     pub validator: Option<Runner<'a>>,
     pub checker: Option<Runner<'a>>,
     pub interactor: Option<Runner<'a>>,
-    /// The generator or else the validator with a shim in it, or why that could not be built.
+    /// A second build, with a shim linked in, or why that failed. It is of the generator, or of the
+    /// validator if that has to make the inputs.
     shimmed: Option<Result<Program, String>>,
 }
 
@@ -72,7 +74,8 @@ impl<'a> Cast<'a> {
         })
     }
 
-    /// A validator that cannot make inputs is a fault only if there are no tests to run either.
+    /// Splits the programs into those that judge and the one that makes inputs. A validator that
+    /// cannot make inputs is a fault only if there are no tests to run either.
     pub fn into_jury_and_maker(
         self,
         stress: &'a Stress<'_>,
@@ -111,7 +114,7 @@ impl<'a> Cast<'a> {
     pub fn starts_slowly(&self) -> bool {
         let helpers =
             [&self.reference, &self.generator, &self.validator, &self.checker, &self.interactor];
-        // A warm interpreter cannot hold a conversation.
+        // Interactive runs need pipes of their own, and so never start warm.
         let is_python = |it: &Runner<'_>| it.program.language == Language::Python;
         self.interactor.as_ref().is_some_and(|it| is_python(it) || is_python(&self.solution))
             || helpers.into_iter().flatten().chain([&self.solution]).any(Runner::starts_slowly)
@@ -123,7 +126,8 @@ impl<'a> Cast<'a> {
         Vec::from_iter((stress.sanitize && !is_sanitized).then_some(warning))
     }
 
-    /// What tells this problem from the next one whose solution has the same name.
+    /// Fingerprints that identify the problem, so that an input saved for another `sol.cpp` is not
+    /// blamed on this one.
     pub fn origin(&self) -> Option<Origin> {
         let roles = [
             ("reference", &self.reference),

@@ -1,4 +1,5 @@
-//! What follows the tests: shrinking the one that failed, or else a search.
+//! What happens after the user's tests: the first that failed is shrunk, or if none did, the search
+//! for a counterexample runs.
 
 use std::path::Path;
 
@@ -35,7 +36,8 @@ impl<'h> Checks<'_, 'h> {
         report
     }
 
-    /// A wrong reference would have a right solution blamed.
+    /// Checks the reference on the user's tests, since a wrong one would get a right solution
+    /// blamed.
     fn vet_reference(&self, suite: &Suite<'_>) -> Result<(), Fault> {
         let comparison = &self.jury.solution.comparison;
         self.jury.reference.as_ref().map_or(Ok(()), |reference| suite.vet(reference, comparison))

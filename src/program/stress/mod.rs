@@ -30,7 +30,8 @@ pub(crate) struct Named<'a> {
     pub arguments: &'a [OsString],
 }
 
-/// Runs a campaign on a built-in problem, with an oracle for an input and its right output.
+/// Runs a campaign on a built-in problem. The oracle that it is given judges the solution on a pair
+/// of an input and its right output.
 pub(crate) type BuiltIn<'a> = &'a dyn Fn(
     &(dyn Oracle<(Vec<u8>, Vec<u8>)> + Sync),
     Effort,
@@ -38,7 +39,7 @@ pub(crate) type BuiltIn<'a> = &'a dyn Fn(
     Option<Given<'_>>,
 ) -> Report;
 
-/// What the user has in hand.
+/// The programs, files and limits of one `stress` command.
 pub(crate) struct Stress<'a> {
     pub name: &'a str,
     pub solution: Named<'a>,
@@ -62,18 +63,19 @@ pub(crate) struct Stress<'a> {
 pub(crate) struct Stressed {
     pub report: Report,
     pub tests: Vec<TestResult>,
-    /// The most that a run of the solution used without failing.
+    /// The most time and memory that a passing run of the solution used.
     pub cost: Option<Cost>,
     /// If a validator made the inputs.
     pub rejections: Option<Rejections>,
     /// Whether the counterexample comes from one of the tests.
     pub is_from_test: bool,
-    /// The names of the variables that had a say in building the programs.
+    /// The environment variables that were read to build the programs.
     pub variables: BTreeSet<&'static str>,
 }
 
 impl Stress<'_> {
-    /// This sets limits on the whole process, and kills children that it does not know.
+    /// This changes the resource limits of the whole process, and kills any child that other code
+    /// in the process starts meanwhile.
     pub fn run(&self, settings: &Settings) -> Stressed {
         let (report, variables) = (Report::empty(self.name, settings.seed), BTreeSet::new());
         let mut stressed = Stressed {

@@ -31,8 +31,9 @@ impl FailedTest {
 pub(super) struct Suite<'a> {
     tests: &'a [Test],
     pub results: Vec<TestResult>,
-    /// The first of each.
+    /// The first test that the solution failed.
     pub failed: Option<FailedTest>,
+    /// The fault of the first test that could not be judged.
     pub fault: Option<Fault>,
 }
 
@@ -87,11 +88,13 @@ impl<'a> Suite<'a> {
         Ok((verdict, cost))
     }
 
-    /// Holds the reference to the answers, on the tests that it can afford.
+    /// Checks the reference against the tests' answers, shortest input first. Tests on which it
+    /// exceeds a limit are skipped.
     pub fn vet(&self, reference: &Reference<'_>, comparison: &Comparison<'_>) -> Result<(), Fault> {
         let mut tests: Vec<&Test> = self.tests.iter().collect();
         tests.sort_by_cached_key(|test| test.input.metadata().map_or(0, |it| it.len()));
-        // A timeout is dear. After a few, the longer tests are taken to be out of its reach too.
+        // Timeouts are slow. After two, the reference is assumed not to finish the longer tests
+        // either.
         let mut timeouts = 0;
         for test in tests {
             let Ok((input, Some(answer))) = test.read() else { continue };
@@ -101,7 +104,7 @@ impl<'a> Suite<'a> {
                 timeouts += 1;
                 if timeouts == 2 { break } else { continue }
             };
-            // Only the interactor has a say, and it has accepted.
+            // There is no output to compare, and the interactor has already accepted the reference.
             if reference.solver.interactor.is_some() && actual.is_empty() {
                 continue;
             }

@@ -33,7 +33,7 @@ impl Test {
     }
 }
 
-/// The tests of each folder in turn, in the order in which people number them.
+/// The tests of each folder in turn, in natural order: `2.in` before `10.in`.
 pub(super) fn find(folders: &[PathBuf]) -> Result<Vec<Test>, Fault> {
     let tests = folders.iter().map(|folder| {
         tests_in(folder).map_err(|why| Fault::new(format!("{}: {why}", folder.display())))

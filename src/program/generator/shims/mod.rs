@@ -1,4 +1,5 @@
-//! The code that stands in for random numbers inside the user's program, and the line to it.
+//! The shims, which stand in for random numbers inside the user's program, and the servers that run
+//! them.
 
 use std::ffi::OsString;
 use std::time::Instant;
@@ -33,7 +34,8 @@ impl<'a> Shimmed<'a> {
         servers.map(Self).map_err(|error| runner.program.cannot_run(&error))
     }
 
-    /// Each request must have as many `arguments` as it starts with.
+    /// Every request must carry as many arguments as `arguments` has, since the shim overwrites
+    /// `argv` in place.
     pub fn compiled(runner: &Runner<'a>, program: Program, arguments: Vec<OsString>) -> Self {
         Self(Servers::new(runner.host, move || {
             let mut command = program.command();
@@ -42,7 +44,8 @@ impl<'a> Shimmed<'a> {
         }))
     }
 
-    /// The run and the reply, which is empty if the run passed a limit. Faults name `runner`.
+    /// The run and the reply, which is empty if the run exceeded a limit or the server died.
+    /// `runner` only gives faults the program's name.
     pub fn ask(
         &self,
         runner: &Runner<'_>,

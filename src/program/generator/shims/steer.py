@@ -17,6 +17,7 @@ from steer_draws import OWN_FOLDER, Decks, GivenUp, Replay, Source
 from steer_script import can_swallow_a_cut, is_closed
 from warm_script import Script, decoded, finish_threads
 
+# The exit status of a fork that has sent its own reply.
 REPLIED = 77
 
 thread_errors: list[object] = []
@@ -76,7 +77,8 @@ def serve(script: Script) -> None:
     threading.excepthook = note_thread_error
     packages = {name.partition(".")[0] for name in script.imports - script.own_modules}
     if "numpy" in packages and importlib.util.find_spec("numpy"):
-        # It takes long to load, and the script's folder has taken the place of ours on the path.
+        # Imported only on demand, since numpy is slow to load. The script's folder has replaced
+        # ours on `sys.path`.
         sys.path.append(OWN_FOLDER)
         importlib.import_module("steer_numpy").take_over_numpy()
         sys.path.pop()

@@ -10,11 +10,11 @@ from collections.abc import Callable, Sequence
 from types import CodeType, FrameType
 from typing import NoReturn, Optional
 
-# A wider range is drawn in pieces, so that each fits the other side's integers.
+# A wider range is drawn in pieces, so that each fits Crosscheck's `i128`.
 WIDEST = 1 << 100
 # A narrower range can be drawn from one float, with no bias to speak of.
 NARROW = 1 << 30
-# Sites below this are the other side's own.
+# Sites below this are reserved for Crosscheck's own choices.
 FIRST_SITE = 1 << 16
 RECENT = 3
 OWN_FOLDER = os.path.dirname(__file__)
@@ -32,7 +32,7 @@ class Source:
     def __init__(self, seed: int, most: int, kept: int) -> None:
         self.rng = Stock(seed)
         self.most, self.kept = most, kept
-        # How many draws need their site.
+        # Only this many first draws are recorded or steered. Later ones skip the search for a site.
         self.watched = kept
         self.count = 0
         self.record: list[int] = []
@@ -95,7 +95,7 @@ class Source:
 
 
 class Decks(Source):
-    """Makes the moves that Crosscheck has dealt for this case."""
+    """A random run: each site picks its moves from one of the decks in the request."""
 
     def __init__(self, most: int, kept: int, words: list[str]) -> None:
         super().__init__(int(words[0]), most, kept)
@@ -113,6 +113,7 @@ class Decks(Source):
         return value
 
     def land(self, low: int, high: int, site: int) -> int | None:
+        """The value that a random move from the site's deck gives, or `None` for no bias."""
         if site not in self.decks:
             self.decks[site] = next(self.undealt).split(",")
         deck, rng = self.decks[site], self.rng

@@ -20,12 +20,13 @@ MOST_VALUES = 100_000
 
 StockGenerator, StockState = numpy.random.Generator, numpy.random.RandomState
 
-# By the state of the generator, the calls of this case. Each case has a fork, and so starts empty.
+# The call that was made in each generator state, to detect a tangled run. Each case runs in a fork,
+# and so starts with none.
 calls: dict[bytes, tuple[str, int]] = {}
 
 
 def filled(model: Any, draw: Callable[..., Any], *bounds: Any) -> Any:
-    """Like `model`, with a draw for each value."""
+    """A result with the shape and the type of `model`, and a draw for each value."""
     shape = numpy.shape(model)
     columns = [numpy.broadcast_to(it, shape).ravel().tolist() for it in bounds]
     values = [draw(*row) for row in zip(*columns)]
@@ -103,7 +104,7 @@ PARAMETERS = {name: list(inspect.signature(it).parameters)[2:] for name, it in K
 
 
 def is_known(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
-    """Not with such options as `axis` or `out`, or with a `dtype` for fractions."""
+    """Whether `KNOWN` can imitate the call: not with `axis`, `out`, or a `dtype` for floats."""
     if name not in KNOWN or (name == "random" and len(args) > 1):
         return False
     parameters = PARAMETERS[name]

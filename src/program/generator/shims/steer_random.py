@@ -60,7 +60,7 @@ class Steered(Stock):
             value = source.draw(low, high, odds)
             stream.draws.append((high - low, odds, value - low))
             return value
-        # Nearly all draws of a huge input end here, two calls sooner than in `Source.natural`.
+        # `Source.natural` inlined, which saves two calls on nearly every draw of a huge input.
         if source.watched < source.count < source.most and high - low < NARROW and odds is None:
             source.count += 1
             return low + int(source.rng.random() * (high - low + 1))
@@ -107,7 +107,7 @@ class Steered(Stock):
     def choices(
         self, population: Any, weights: Any = None, *, cum_weights: Any = None, k: int = 1
     ) -> list[Any]:
-        """Draws an index where the stock method draws a float. No weight means never."""
+        """Draws an index, where the stock method draws a float. Items of weight 0 are left out."""
         if weights is None and cum_weights is None and len(population) > 0:
             return [population[self._draw(0, len(population) - 1)] for _ in range(k)]
         weights = weights if weights is None else list(weights)

@@ -1,4 +1,4 @@
-"""What can be told about a script from its source. In doubt, every answer is no."""
+"""What a script's source shows about it. In doubt, each answer is the cautious one."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ CONVERSIONS = {"int", "str"}
 
 
 def can_swallow_a_cut(tree: ast.AST) -> bool:
+    """Whether the script might catch the `GivenUp` that stops a run, and so needs a fork."""
     return any(isinstance(node, (ast.Try, ast.With)) for node in ast.walk(tree))
 
 

@@ -8,11 +8,12 @@ use std::ops::Range;
 use super::{LETTER, NEWLINE, SHORT_LINE, WORD, is_number};
 use crate::harness::{Choice, List};
 
-/// In a text with more lines than this, only a few lines are looked into.
+/// In a text with more lines than this, only a few lines are searched for counts and lists.
 const FEW_LINES: usize = 200;
-/// Those are the first this many, and the lines of a width that at most this many have.
+/// Those few are the first `RARE` lines, and any line whose number of tokens at most `RARE` lines
+/// have.
 const RARE: usize = 8;
-/// Beyond this many tokens of a line, a count must fit the rest of the text exactly.
+/// A number further into its line than this is a count only if just that many lines follow.
 const WIDE_LINE: usize = 16;
 
 /// The spans of one line, with its newline, and of its tokens.
@@ -25,11 +26,13 @@ struct Line {
 #[derive(PartialEq)]
 struct Guess {
     columns: Vec<Vec<Range<usize>>>,
-    /// Whether the text changes its shape just where the count says that it should.
+    /// Whether the spans end just where the shape of the text changes, which makes the guess
+    /// likely.
     is_snug: bool,
 }
 
-/// Lines, tokens and letters: first with each count that seems to announce them, then without.
+/// The lists of lines, tokens and letters in a text: first those with a number that seems to count
+/// them, then those with none.
 pub(super) fn lists(tape: &[Choice]) -> Vec<List> {
     let lines = lines_of(tape);
     let mut widths: HashMap<usize, usize> = HashMap::new();
@@ -96,7 +99,8 @@ fn announced_below(below: &[Line], len: usize, tape: &[Choice]) -> Vec<Guess> {
         guess(vec![rows.clone()], *is_snug);
     }
     if let Some(first) = across.first() {
-        // A matrix loses a row and a column, and a tree a weight and an edge.
+        // One count for both directions: lowering it takes a row and a column from a matrix, or a
+        // weight and an edge from a tree.
         for (rows, is_snug) in downwards {
             guess([across.clone(), vec![rows.clone()]].concat(), is_snug);
             guess(vec![first.clone(), rows], is_snug);
@@ -126,7 +130,8 @@ fn tables(below: &[Line], rows: usize) -> Vec<(Vec<Range<usize>>, bool)> {
     tables.collect()
 }
 
-/// About `len` tokens, or the letters of one word of that length.
+/// The items of a line that `len` may count: `len` tokens or one fewer, or the letters of a lone
+/// word of that length.
 fn items_of(tokens: &[Range<usize>], len: usize, tape: &[Choice]) -> Option<Vec<Range<usize>>> {
     match tokens {
         [word] if tape[word.start].site == WORD && word.len() == len + 1 => Some(letters_of(word)),

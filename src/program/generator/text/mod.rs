@@ -12,6 +12,7 @@ use crate::program::{Input, Validity};
 const MOST_CHOICES: usize = 4_000_000;
 
 const NEWLINE: Site = Site(1);
+/// Marks the start of a token that is not a number. A `LETTER` for each of its bytes follows.
 const WORD: Site = Site(2);
 const LETTER: Site = Site(3);
 /// Numbers have this site and the next few: one for each column of short lines, one for long
@@ -57,7 +58,8 @@ fn tape_of(text: &[u8]) -> Option<Vec<Choice>> {
             line.split(u8::is_ascii_whitespace).filter(|it| !it.is_empty()).collect();
         let mut numbers = Vec::new();
         for (column, &token) in tokens.iter().enumerate() {
-            // A line of as many digits as were announced is a string.
+            // A lone token whose length is a number of an earlier short line is a string, even if
+            // it is all digits: `1001` after `4`.
             let is_string =
                 tokens.len() == 1 && token.len() > 2 && announced.contains(&(token.len() as i128));
             if let Some(value) = integer(token).filter(|_| !is_string) {
@@ -68,8 +70,8 @@ fn tape_of(text: &[u8]) -> Option<Vec<Choice>> {
                 } else {
                     column
                 };
-                // What is no larger than the first number may be an index, which the shrinker
-                // tells by its bound.
+                // A number no larger than the first in the text may be an index. It gets that first
+                // number as its upper bound, by which the shrinker knows indices.
                 let high = first_number.filter(|&first| value <= first).unwrap_or(i64::MAX.into());
                 let low = if value < 0 { i64::MIN.into() } else { 0 };
                 tape.push(Choice {
@@ -99,7 +101,7 @@ fn tape_of(text: &[u8]) -> Option<Vec<Choice>> {
     Some(tape)
 }
 
-/// A token that would print the same after being parsed.
+/// The value of a token, if printing that gives the token back. So not `007` or `+1`.
 fn integer(token: &[u8]) -> Option<i128> {
     let value: i64 = str::from_utf8(token).ok()?.parse().ok()?;
     (value.to_string().as_bytes() == token).then_some(value.into())
