@@ -58,7 +58,7 @@ impl Flags {
         Ok(settings)
     }
 
-    /// Prints a report, and returns the status that goes with it even if nobody is reading.
+    /// Prints a report and returns its status, even if stdout is a closed pipe.
     pub fn print(&self, report: &Report) -> Result<Status, Error> {
         self.print_with(report, "", || json::line(report))
     }

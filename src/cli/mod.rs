@@ -43,7 +43,7 @@ enum Command {
     },
 }
 
-/// Of several, the last in this order decides the exit status.
+/// When a command has several outcomes, the greatest decides the exit status.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     Agreed,

@@ -9,11 +9,12 @@ use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use crate::harness::report::printable;
 use crate::harness::{Progress, Settings};
 
-/// The bar's positions.
+/// The number of steps in a full bar.
 const WHOLE: u64 = 1_000;
-/// Shrinking that takes longer than this shows what it has, as soon as most of the gain is in.
+/// Once shrinking has taken this long and has made most of its progress, the best counterexample so
+/// far is shown.
 const QUIET: Duration = Duration::from_secs(2);
-/// After this long it shows it in any case.
+/// After this long it is shown whatever the progress.
 const LONGEST_QUIET: Duration = Duration::from_secs(6);
 
 /// Calls `run` with a bar, if stderr is a terminal.

@@ -5,7 +5,8 @@ use std::{env, fs};
 
 use crate::harness::report::printable;
 
-/// This program with `words`, after those of the `variables` that are set.
+/// `NAME=value` for each of the environment `variables` that is set, then this program, then
+/// `words`.
 pub(super) fn command_line<'a>(
     variables: impl IntoIterator<Item = &'a str>,
     words: impl IntoIterator<Item = OsString>,
@@ -16,7 +17,7 @@ pub(super) fn command_line<'a>(
     settings.chain(words).collect::<Vec<_>>().join(" ")
 }
 
-/// The short name only if the path leads to this very program.
+/// `crosscheck` if `PATH` finds this very executable, or else the name that it was started by.
 fn own_name() -> OsString {
     let real = |path| fs::canonicalize(path).ok();
     let found = which::which("crosscheck").ok().and_then(real);

@@ -10,8 +10,8 @@ use signal_hook::flag;
 
 use crate::harness::Interrupt;
 
-/// A solver that never returns never sees the request, so a signal this much later ends the
-/// process. Any sooner, it is taken for the same key press.
+/// A stuck solver never sees the request to stop, so a second signal at least this long after the
+/// first ends the process. One that comes sooner is taken for the same key press.
 const PATIENCE: Duration = Duration::from_secs(1);
 
 pub(super) fn interrupt() -> io::Result<Interrupt> {
@@ -38,7 +38,7 @@ fn caught() -> Vec<i32> {
 
 #[cfg(unix)]
 fn caught() -> Vec<i32> {
-    // `nohup` has a hangup ignored, and a handler would undo that.
+    // `nohup` sets SIGHUP to be ignored, and installing a handler would undo that.
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
     let mask = mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok()).unwrap_or(0);

@@ -15,7 +15,7 @@ const fn digit(number: usize) -> u8 {
     b'0' + (number % 10) as u8
 }
 
-/// Writes `number` in decimal at the start of `room`, and returns its length. It may spoil the
+/// Writes `number` in decimal at the start of `room`, and returns its length. It may overwrite the
 /// three bytes that follow.
 ///
 /// Every copy has a fixed size, so none calls `memcpy`, and no branch depends on whether a small

@@ -127,7 +127,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Waits for more than the few bytes that were read to look for a byte order mark.
+    /// Reads more if the buffer holds only the three bytes that the decoder took to look for a byte
+    /// order mark.
     pub fn top_up(&mut self) -> io::Result<()> {
         if self.end <= 3 { self.fill(self.buffered().len() + 1) } else { Ok(()) }
     }

@@ -4,7 +4,8 @@ use std::io::{self, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-/// The text without a byte order mark, not in UTF-16, and with a line feed after every line.
+/// The text with no byte order mark or final Ctrl-Z, UTF-16 turned into UTF-8, and a line feed
+/// after every line.
 pub(crate) fn with_plain_lines(bytes: &[u8]) -> io::Result<Vec<u8>> {
     let mut text = Vec::new();
     DecodeReaderBytesBuilder::new()

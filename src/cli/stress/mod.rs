@@ -97,7 +97,9 @@ impl Stress {
         Ok(stress.run(settings))
     }
 
-    /// A test or a saved input runs first. Any other has to be found again, however long it takes.
+    /// The arguments that reproduce the failure. Tests and saved inputs run first, so for those the
+    /// same arguments do. Any other input has to be found again, so `--seed` and `--cases` are
+    /// added, and `--time` is dropped.
     fn words_to_repeat(&self, Stressed { report, is_from_test, .. }: &Stressed) -> Vec<OsString> {
         let mut words: Vec<OsString> = std::env::args_os().skip(1).collect();
         let is_saved = report.counterexample.as_ref().is_some_and(|it| it.saved.is_some());
@@ -125,7 +127,8 @@ fn named<'a>(program: &'a Option<PathBuf>, arguments: &'a [OsString]) -> Option<
     program.as_deref().map(|program| Named { program, arguments })
 }
 
-/// For a command, that of the first file that it names, or else of its last word.
+/// The solution's file stem. For a command, it is that of the first file that the command names, or
+/// else of its last word.
 fn stem_of(solution: &Path) -> OsString {
     let words = solution.to_str().filter(|_| !solution.exists()).and_then(shlex::split);
     let words = words.unwrap_or_default();

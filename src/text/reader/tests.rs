@@ -22,7 +22,7 @@ fn tokens_of(mut reader: Reader<'_>) -> String {
     seen.join(" ")
 }
 
-/// [`tokens_of`] some bytes, once it is seen that how they are split into reads does not matter.
+/// [`tokens_of`] some bytes. Also asserts that how they are split into reads does not matter.
 fn tokens(bytes: impl AsRef<[u8]>) -> String {
     let bytes = bytes.as_ref();
     let whole = tokens_of(Reader::new(bytes));
