@@ -1,53 +1,49 @@
 //! Counting alone, in memory: each back end beside a loop over the pieces that asks cozy-chess
-//! what each attacks. Ours start from the list of pieces. `cozy_chess_per_piece` is spared that
-//! work, and starts from bitboards.
-//!
-//! Run with `cargo bench --bench counting`.
+//! what each attacks. All start from the list of pieces, but for one row that is spared that work.
+
+#[expect(dead_code, reason = "this benchmark starts no process")]
+mod support;
+
+use std::hint::black_box;
+use std::time::Instant;
 
 use cozy_chess::{
     BitBoard, Color, get_bishop_moves, get_king_moves, get_knight_moves, get_pawn_attacks,
     get_rook_moves,
 };
 use crosscheck::chess::{self, Kind, Piece, Position, Square};
-use divan::{Bencher, black_box, counter::ItemsCount};
+use support::in_turns;
 
 /// Too many for the branch predictor to learn, and few enough to stay in the cache.
 const POSITIONS: usize = 10_000;
+const ROUNDS: usize = 201;
 
 fn main() {
-    divan::main();
-}
-
-#[divan::bench]
-fn bitboard(bencher: Bencher) {
-    measure(bencher, Position::clone, chess::bitboard::solve);
-}
-
-#[divan::bench]
-fn vector(bencher: Bencher) {
-    measure(bencher, Position::clone, chess::vector::solve);
-}
-
-#[divan::bench]
-fn cozy_chess_per_piece(bencher: Bencher) {
-    measure(bencher, CozyBoard::new, CozyBoard::count);
-}
-
-#[divan::bench]
-fn cozy_chess_from_the_list(bencher: Bencher) {
-    measure(bencher, Position::clone, |position| CozyBoard::new(position).count());
-}
-
-fn measure<B>(bencher: Bencher, prepare: fn(&Position) -> B, count: impl Fn(&B) -> u32) {
     let mut rng = fastrand::Rng::with_seed(0);
     let positions: Vec<Position> = (0..POSITIONS).map(|_| random_position(&mut rng)).collect();
-    let boards: Vec<B> = positions.iter().map(prepare).collect();
-    for (position, board) in positions.iter().zip(&boards) {
-        assert_eq!(count(board), chess::reference::solve(position), "{position}");
+    let boards: Vec<CozyBoard> = positions.iter().map(CozyBoard::new).collect();
+    let total = positions.iter().map(chess::reference::solve).sum();
+    let times = in_turns(
+        ROUNDS,
+        [
+            &mut || nanoseconds(&boards, total, CozyBoard::count),
+            &mut || nanoseconds(&positions, total, |it| CozyBoard::new(it).count()),
+            &mut || nanoseconds(&positions, total, chess::bitboard::solve),
+            &mut || nanoseconds(&positions, total, chess::vector::solve),
+        ],
+    );
+    let names = ["cozy-chess, from bitboards", "cozy-chess", "`bitboard`", "`vector`"];
+    println!("| Counting | A position | Times as fast |\n| --- | --: | --: |");
+    for (name, time) in names.into_iter().zip(times) {
+        println!("| {name} | {time:.0} ns | {:.1} |", times[0] / time);
     }
-    bencher
-        .counter(ItemsCount::new(POSITIONS))
-        .bench_local(|| boards.iter().map(|board| count(black_box(board))).sum::<u32>());
+}
+
+/// The time for one board. The counts must add up to `total`.
+fn nanoseconds<B>(boards: &[B], total: u32, count: impl Fn(&B) -> u32) -> f64 {
+    let started = Instant::now();
+    assert_eq!(boards.iter().map(|board| count(black_box(board))).sum::<u32>(), total);
+    started.elapsed().as_nanos() as f64 / boards.len() as f64
 }
 
 /// From 1 to 64 pieces, with their number, squares and kinds all uniform.

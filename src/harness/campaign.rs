@@ -4,6 +4,7 @@
 use std::path::Path;
 use std::time::Instant;
 
+use super::erased::{AnyCase, Erasable, unboxed};
 use super::report::{Reduction, count_of};
 use super::search::{Chunk, End, Listed, Schedule, Search, Searched};
 use super::settings::{Engine, Settings};
@@ -24,8 +25,16 @@ pub(crate) struct Given<'a> {
 }
 
 /// Checks the given file, then the saved counterexamples, then new cases.
-pub(crate) fn run<C: Send>(
+pub(crate) fn run<C: Erasable>(
     subject: Subject<'_, C>,
+    settings: &Settings,
+    given: Option<Given<'_>>,
+) -> Report {
+    subject.erased(|subject| run_erased(subject, settings, given))
+}
+
+fn run_erased(
+    subject: Subject<'_, AnyCase>,
     settings: &Settings,
     given: Option<Given<'_>>,
 ) -> Report {
@@ -37,7 +46,7 @@ pub(crate) fn run<C: Send>(
     match searched.end {
         End::Finished | End::Stopped => report.fault = nothing_compared(&searched.tally),
         End::Faulted(fault) => report.fault = Some(fault),
-        End::Failed(finding) => conclude(subject, settings, *finding, &mut report),
+        End::Failed(finding) => conclude_erased(subject, settings, *finding, &mut report),
     }
     report.interrupted = settings.interrupt.is_raised();
     report.elapsed = started.elapsed();
@@ -148,10 +157,19 @@ fn nothing_compared(tally: &Tally) -> Option<Fault> {
 }
 
 /// Shrinks a finding, runs the result again, saves it, and enters it in `report`.
-pub(crate) fn conclude<C: Send>(
+pub(crate) fn conclude<C: Erasable>(
     subject: Subject<'_, C>,
     settings: &Settings,
     finding: Finding<C>,
+    report: &mut Report,
+) {
+    subject.erased(|subject| conclude_erased(subject, settings, finding.erased(), report));
+}
+
+fn conclude_erased(
+    subject: Subject<'_, AnyCase>,
+    settings: &Settings,
+    finding: Finding<AnyCase>,
     report: &mut Report,
 ) {
     let finding = wrong_answer_behind(&subject, &finding.failure).unwrap_or(finding);
@@ -181,6 +199,15 @@ pub(crate) fn conclude<C: Send>(
         reduction: Some(reduction.ending_at(&subject, &finding)),
         ..save(subject.view, subject.format.is_some(), settings, &finding, &mut report.warnings)
     });
+}
+
+/// Only shrinks a finding, and returns the best case.
+pub(crate) fn shrunk<C: Erasable>(
+    subject: Subject<'_, C>,
+    settings: &Settings,
+    finding: Finding<C>,
+) -> C {
+    unboxed(subject.erased(|it| shrink::shrink(it, settings, finding.erased())).finding.case)
 }
 
 /// Saves a finding as it is, if the settings name a folder.

@@ -7,10 +7,10 @@ use super::{Choice, Record, Verdict};
 pub(crate) struct Failure {
     pub verdict: Verdict,
     /// The solver or program at fault.
-    pub culprit: String,
+    pub solver: String,
     /// A solver that gave the expected answer in place of the reference, and may be the wrong one.
     pub rival: Option<String>,
-    /// Tells failures of one verdict and culprit apart: a law's name, or where a panic began.
+    /// Tells failures of one verdict and solver apart: a law's name, or where a panic began.
     pub cause: String,
     pub expected: Option<String>,
     pub actual: Option<String>,
@@ -26,10 +26,10 @@ pub(crate) struct Failure {
 }
 
 impl Failure {
-    pub fn new(verdict: Verdict, culprit: &str) -> Self {
+    pub fn new(verdict: Verdict, solver: &str) -> Self {
         Self {
             verdict,
-            culprit: culprit.to_owned(),
+            solver: solver.to_owned(),
             rival: None,
             cause: String::new(),
             expected: None,
@@ -44,7 +44,7 @@ impl Failure {
 
     /// Whether the two count as the same bug, so that shrinking may move from one to the other.
     pub fn is_like(&self, other: &Self) -> bool {
-        (self.verdict, &self.culprit, &self.cause) == (other.verdict, &other.culprit, &other.cause)
+        (self.verdict, &self.solver, &self.cause) == (other.verdict, &other.solver, &other.cause)
     }
 
     /// Whether it rests on a clock, so that a case near the limit may go either way.

@@ -10,12 +10,13 @@ pub(crate) mod campaign;
 mod claims;
 pub(crate) mod debug_text;
 mod effort;
+mod erased;
 mod failure;
 pub(crate) mod fuzz;
 pub(crate) mod report;
 mod search;
 mod settings;
-pub(crate) mod shrink;
+mod shrink;
 pub(crate) mod source;
 pub(crate) mod store;
 mod subject;
@@ -24,11 +25,12 @@ mod verdict;
 
 pub(crate) use batch::Batch;
 pub(crate) use effort::Effort;
+pub(crate) use erased::Erasable;
 pub(crate) use failure::{Failure, Finding};
 pub use report::{Counterexample, Minimality, Report};
 pub(crate) use search::STACK_BYTES;
 pub use settings::Settings;
-pub(crate) use settings::{Interrupt, Progress};
+pub(crate) use settings::{Interrupt, Origin, Progress};
 pub use source::Choices;
 pub(crate) use source::{NoCase, Recipe};
 pub(crate) use subject::{

@@ -8,7 +8,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::Counterexample;
-use super::store::Origin;
 
 /// How a [`Problem`](crate::Problem) or a [`Property`](crate::Property) is checked.
 ///
@@ -99,6 +98,15 @@ impl Deadline {
     pub fn time_left(&self) -> Duration {
         self.time.map_or(Duration::MAX, |time| time.saturating_duration_since(Instant::now()))
     }
+}
+
+/// Tells a problem from others whose counterexamples may be saved in the same folder.
+#[derive(Debug, Clone)]
+pub(crate) struct Origin {
+    /// A line for each program that defines the problem. Two problems that share one are the same.
+    pub marks: Vec<String>,
+    /// Whether a validator has accepted every input that gets a verdict.
+    pub is_validated: bool,
 }
 
 impl Default for Settings {

@@ -176,7 +176,7 @@ impl Tally {
 }
 
 impl<C> Subject<'_, C> {
-    /// Every verdict comes from here, whether it is for a search, a fuzzer or the shrinker.
+    /// Judges a case, whether for a search, a fuzzer or the shrinker. Only a hang bypasses this.
     pub fn evaluate(
         &self,
         case: &C,

@@ -5,6 +5,7 @@ mod answers;
 mod bridges;
 mod draws;
 mod fuzz;
+mod libtest;
 mod panics;
 mod problem;
 mod property;
@@ -17,6 +18,8 @@ pub use fuzz::FuzzTarget;
 pub(crate) use problem::Presentation;
 pub use problem::Problem;
 pub use property::{Machine, Property, property};
+
+type Generate<I> = std::sync::Arc<dyn Fn(&mut crate::Choices<'_>) -> I + Send + Sync>;
 
 /// How wide a value may be in a report before it is broken into lines.
 const COLUMNS: usize = 96;

@@ -90,9 +90,13 @@ impl Program {
         Fault::new(format!("cannot run {}: {error}", self.name))
     }
 
+    pub fn sanitizer_error(&self, run: &Run) -> Option<sanitizers::Error> {
+        sanitizers::error_in(run, self.files.first().map(PathBuf::as_path), self.is_sanitized)
+    }
+
     /// How a run ended, as the rest of a sentence that starts with the program's name.
     pub fn describe(&self, run: &Run) -> String {
-        match sanitizers::error_in(run, self) {
+        match self.sanitizer_error(run) {
             Some(error) => format!("was stopped by a run time check:\n{error}"),
             None => run.describe(),
         }

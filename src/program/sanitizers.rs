@@ -5,7 +5,6 @@ use std::path::Path;
 use std::sync::LazyLock;
 use std::{env, fmt, fs};
 
-use super::Program;
 use super::process::{Limits, Run, escaped};
 
 /// How many times the time and the memory limit a sanitized program gets.
@@ -46,12 +45,11 @@ pub(super) struct Error {
     code: Option<String>,
 }
 
-pub(super) fn error_in(run: &Run, program: &Program) -> Option<Error> {
+pub(super) fn error_in(run: &Run, source: Option<&Path>, is_sanitized: bool) -> Option<Error> {
     let stderr = escaped(&run.stderr);
     let lines: Vec<&str> = stderr.lines().filter(|_| run.exit_code() != Some(0)).collect();
     let (start, message) =
-        (0..lines.len()).find_map(|at| Some((at, message_in(&lines[at..], program)?)))?;
-    let source = program.files.first();
+        (0..lines.len()).find_map(|at| Some((at, message_in(&lines[at..], is_sanitized)?)))?;
     let number = source.and_then(|it| lines[start..].iter().find_map(|line| line_in(line, it)));
     let code = source.zip(number).and_then(|(source, number)| {
         let text = escaped(&fs::read(source).ok()?);
@@ -62,7 +60,7 @@ pub(super) fn error_in(run: &Run, program: &Program) -> Option<Error> {
 }
 
 /// The error that the first of `lines` announces.
-fn message_in(lines: &[&str], program: &Program) -> Option<String> {
+fn message_in(lines: &[&str], is_sanitized: bool) -> Option<String> {
     let (line, next) = (lines[0], lines.get(1).copied().unwrap_or_default());
     let after = |mark| line.split_once(mark).map(|(_, rest)| rest);
     if let Some(error) = after("ERROR: AddressSanitizer: ") {
@@ -74,7 +72,7 @@ fn message_in(lines: &[&str], program: &Program) -> Option<String> {
     if let Some(error) = after(": runtime error: ").filter(|_| !line.starts_with("panic")) {
         return Some(format!("runtime error: {error}"));
     }
-    if !program.is_sanitized {
+    if !is_sanitized {
         return None;
     }
     match after(": Assertion ") {

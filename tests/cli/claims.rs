@@ -116,7 +116,7 @@ fn a_timeout_passes_the_limit_by_a_clear_margin_or_the_report_says_so() {
     let clear = run("[1, 290, 900, 9000]");
     assert_eq!((&clear["input"], &clear["minimality"]), (&"900\n".into(), &"unproved".into()));
     assert_mentions(&clear["detail"], "The limit is 200ms");
-    assert_mentions(&run("[290]")["warnings"], "only just passes the time limit");
+    assert_mentions(&run("[290]")["warnings"], "only just exceeds the time limit");
 }
 
 #[test]

@@ -23,6 +23,7 @@ int main(int, char **words) {
     case 'c': printf("%d\n", 90 * (copied(engine) != copied(engine))); break;
     case 's': { int first = rand() % 999; srand(seed); printf("%d\n", 90 * (first != rand() % 999)); } break;
     case 't': printf("%d\n", 90 * (engine() % 10 != twin() % 100 % 10)); break;
+    case 'e': printf("%d\n", 90 * (rand() == 0 || rand() == RAND_MAX)); break;
     case 'x': seed ^= seed << 13, seed ^= seed >> 17, printf("%u\n", seed % 1000); break;
     case 'z': if (rand() % 9 == 4) abort(); puts("1"); break;
     }
@@ -49,6 +50,12 @@ fn engines_in_one_state_never_part_ways() {
     for kind in ["copies", "seeded-again", "tangled"] {
         run(GENERATOR, &format!("--gen-arg {kind} --cases 40"), 0);
     }
+}
+
+#[test]
+fn a_raw_number_is_never_at_an_end_that_chance_does_not_reach() {
+    needs!("g++");
+    run(GENERATOR, "--gen-arg ends --cases 100", 0);
 }
 
 #[test]

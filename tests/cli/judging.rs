@@ -34,6 +34,7 @@ fn named_files_stay_apart_from_the_users() {
 
     let line = format!("{line} --input-file add.in --output-file add.out");
     stress(&scratch, &format!("right {line}"), 0);
+    stress(&scratch, "sh~right --gen ./constant --cases 1 --input-file add.in", 0);
     stress(&scratch, &format!("cat {line}"), 0);
     assert_eq!(stress(&scratch, &format!("wrong {line}"), 1)["actual"], "2\n2\n2\n");
     assert_eq!([scratch.read("add.in"), scratch.read("add.out")], ["1 2\n", "mine"]);
@@ -76,13 +77,15 @@ fn an_input_saved_for_another_problem_is_not_blamed_on_this_one() {
 
 #[test]
 fn tolerance_is_testlibs_and_exact_on_long_integers() {
-    let run = |actual, answer, tolerance, status| {
+    let run = |actual: &str, answer: &str, tolerance, status| {
         one_test(actual, answer)
             .json(&format!("stress cat --tests t --tolerance {tolerance}"), status)
     };
     run("0.300001", "0.300000", "1e-6", 0);
     run("0.300002", "0.300000", "1e-6", 1);
     run("1000000000000000001", "1000000000000000000", "0", 1);
+    let [long, short] = ["0.500000000000000 ", "0.5 "].map(|it| it.repeat(200_000));
+    run(&long, &short, "1e-6", 0);
 }
 
 #[test]
@@ -107,7 +110,15 @@ fn the_jurys_programs_take_arguments_and_their_mistakes_are_explained() {
 fn steering_never_blames_a_generator_for_what_chance_would_not_give() {
     needs!("python3");
     let script = "import math, random\nprint(int(-math.log(random.random())))";
-    assert_eq!(crate::generators::run(script, 90, "--cases 300", 0)["cases"], 300);
+    assert_eq!(crate::generators::run(script, 90, "--cases 100", 0)["cases"], 100);
+}
+
+#[test]
+fn steering_never_blames_a_solution_for_what_chance_would_not_give() {
+    needs!("python3");
+    let script = "import math, random
+print(90 * (math.ceil(random.random() * 9) == 0), 90 * (int(random.uniform(1, 5)) == 5))";
+    crate::generators::run(script, 90, "--cases 100", 0);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::any_problem::stress;
-use crate::scratch::{Scratch, needs};
+use crate::scratch::{Scratch, assert_mentions, needs};
 
 const SUM: &str = "import sys\ntotal = sum(map(int, sys.stdin.read().split()))\n";
 
@@ -45,5 +45,18 @@ fn every_way_of_printing_and_ending_works() {
 #[test]
 fn a_failure_that_only_a_warm_interpreter_has_is_not_reported() {
     needs!("python3");
-    run("print(total + ('warm_script' in sys.modules), 'yes')", 0);
+    let report = run("print(total + ('warm_script' in sys.modules), 'yes')", 0);
+    assert_mentions(&report["warnings"], "7 cases failed once");
+}
+
+#[test]
+fn a_warm_reference_gives_a_flaky_solution_no_second_chance() {
+    needs!("python3");
+    let scratch = Scratch::new().with("ref.py", format!("{SUM}print(total)"));
+    let seen = scratch.path("seen").display().to_string();
+    let scratch =
+        scratch.with_script("once", &format!("cat; [ -e {seen} ] || echo 0 | tee {seen}"));
+    let report =
+        stress(&scratch, "once --reference ref.py --gen echo --cases 3 -j 1 --shrink-time 1ms", 1);
+    assert_eq!(report["deterministic"], false);
 }

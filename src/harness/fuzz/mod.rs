@@ -53,7 +53,7 @@ pub(crate) struct Mutant<C> {
 }
 
 /// A draft, with what is needed to finish the mutant once the generator has run on it.
-struct Plan {
+struct Mutation {
     draft: Draft,
     parent_draws: usize,
     probe: Option<Probe>,
@@ -68,7 +68,7 @@ pub(crate) struct Mutator<C> {
     is_worth_keeping: bool,
     probe: Option<Probe>,
     /// The draft that the fuzzer has been given to run.
-    drafted: Option<Plan>,
+    drafted: Option<Mutation>,
     /// Whether that draft has run, and the entry that it made is to be the next mutant.
     has_entry_due: bool,
     parents: Parents,
@@ -77,7 +77,7 @@ pub(crate) struct Mutator<C> {
     runs: usize,
     fewest_draws: usize,
     /// How many requests in a row have had no mutant.
-    pub failures: u64,
+    pub misses: u64,
 }
 
 impl<C> Mutator<C> {
@@ -94,7 +94,7 @@ impl<C> Mutator<C> {
             owed: 0,
             runs: 0,
             fewest_draws: usize::MAX,
-            failures: 0,
+            misses: 0,
         }
     }
 
@@ -120,12 +120,12 @@ impl<C> Mutator<C> {
         Some(self.case.take())
     }
 
-    fn plan(&mut self, subject: &Subject<'_, C>, request: Request<'_>) -> Plan {
+    fn plan(&mut self, subject: &Subject<'_, C>, request: Request<'_>) -> Mutation {
         // This comes first: libFuzzer remembers few comparisons, and each that we make displaces
         // one.
         let probed = self.probe.take().and_then(|probe| probe.run(request.mutate_bytes));
         let rng = &mut Rng::with_seed(request.seed.into());
-        self.failures += 1;
+        self.misses += 1;
 
         let is_latest = self.entry == request.entry || is_draft(request.entry);
         let latest = self.record.take().filter(|_| is_latest);
@@ -138,11 +138,11 @@ impl<C> Mutator<C> {
         let most_draws = tape.as_ref().map_or(usize::MAX, |tape| 2 * tape.choices.len() + 64);
         let most_bytes = request.most_bytes;
         let draft = Draft { tape, seed: rng.u64(..), most_draws: most_draws.min(most_bytes) };
-        Plan { draft, parent_draws: parent.map_or(0, |it| it.drawn), probe, most_bytes }
+        Mutation { draft, parent_draws: parent.map_or(0, |it| it.drawn), probe, most_bytes }
     }
 
     /// Runs the generator, and makes what it drew the latest mutant.
-    fn carry_out(&mut self, subject: &Subject<'_, C>, plan: Plan) -> Option<()> {
+    fn carry_out(&mut self, subject: &Subject<'_, C>, plan: Mutation) -> Option<()> {
         let mut choices = plan.draft.choices();
         let made = choices.run(|choices| subject.generator.generate(choices));
         let record = choices.into_record();
@@ -157,7 +157,7 @@ impl<C> Mutator<C> {
             return None;
         }
 
-        (self.failures, self.runs) = (0, self.runs + 1);
+        (self.misses, self.runs) = (0, self.runs + 1);
         self.fewest_draws = self.fewest_draws.min(record.drawn);
         let most_kept = self.fewest_draws + 24 + self.runs / RUNS_PER_DRAW;
         self.is_worth_keeping = record.drawn <= most_kept.max(plan.parent_draws);

@@ -64,7 +64,8 @@ mod tests {
 
     #[test]
     fn what_breaks_a_pattern_is_shown() {
-        let line = |at: usize| if at % 2 == 0 { "1".to_owned() } else { format!("x {at}") };
+        let line =
+            |at: usize| if at.is_multiple_of(2) { "1".to_owned() } else { format!("x {at}") };
         let mut lines: Vec<String> = (0..1000).map(line).collect();
         lines[500] = "7".to_owned();
         assert_eq!(parts(&lines), [0..6, 498..505, 994..1000]);

@@ -171,7 +171,7 @@ impl Counterexample {
     pub(crate) fn new<C>(view: &dyn View<C>, case: &C, failure: Failure) -> Self {
         Self {
             verdict: failure.verdict,
-            solver: failure.culprit,
+            solver: failure.solver,
             input: String::from_utf8_lossy(&view.text(case)).into_owned(),
             expected: failure.expected,
             actual: failure.actual,

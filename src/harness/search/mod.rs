@@ -73,7 +73,7 @@ pub(super) struct Search<'a, C> {
 }
 
 /// Where a case came from.
-enum Origin {
+enum Provenance {
     Made(Option<Record>),
     Random(Seed),
 }
@@ -141,15 +141,15 @@ impl<C: Send> Search<'_, C> {
     ) -> Result<(), End<C>> {
         let Some(first) = slots.next() else { return Ok(()) };
         let Some(batch) = self.subject.batch else {
-            let (case, origin) = self.make(first)?;
-            return self.check(case, tally, || self.record_of(origin));
+            let (case, provenance) = self.make(first)?;
+            return self.check(case, tally, || self.record_of(provenance));
         };
         let slots = std::iter::once(first).chain(slots).take(batch.capacity());
-        let (cases, origins): (_, Vec<_>) =
+        let (cases, provenances): (_, Vec<_>) =
             slots.map(|slot| self.make(slot)).collect::<Result<_, _>>()?;
         self.check(batch.join(cases), tally, || {
             let records: Option<Vec<_>> =
-                origins.into_iter().map(|it| self.record_of(it)).collect();
+                provenances.into_iter().map(|it| self.record_of(it)).collect();
             records.as_deref().map(batch::joined_record)
         })
     }
@@ -168,20 +168,20 @@ impl<C: Send> Search<'_, C> {
         }
     }
 
-    fn make(&self, slot: Slot<C>) -> Result<(C, Origin), End<C>> {
+    fn make(&self, slot: Slot<C>) -> Result<(C, Provenance), End<C>> {
         match slot {
-            Slot::Made(case, record) => Ok((case, Origin::Made(record))),
+            Slot::Made(case, record) => Ok((case, Provenance::Made(record))),
             Slot::Random(seed) => {
                 let made = random_case(&self.subject, seed, self.deadline).map_err(End::Faulted)?;
-                made.map(|(case, _, seed)| (case, Origin::Random(seed))).ok_or(End::Stopped)
+                made.map(|(case, _, seed)| (case, Provenance::Random(seed))).ok_or(End::Stopped)
             }
         }
     }
 
-    fn record_of(&self, origin: Origin) -> Option<Record> {
-        match origin {
-            Origin::Made(record) => record,
-            Origin::Random(seed) => recorded(&self.subject, seed),
+    fn record_of(&self, provenance: Provenance) -> Option<Record> {
+        match provenance {
+            Provenance::Made(record) => record,
+            Provenance::Random(seed) => recorded(&self.subject, seed),
         }
     }
 }

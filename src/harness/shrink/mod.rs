@@ -19,13 +19,14 @@ use std::time::Duration;
 use rustc_hash::FxHashSet;
 
 use super::batch::Batched;
+use super::erased::AnyCase;
 use super::settings::Deadline;
 use super::{
     Control, Failure, Fault, Finding, Generator, List, Minimality, Record, Settings, Subject,
 };
 
-pub(crate) struct Shrunk<C> {
-    pub finding: Finding<C>,
+pub(super) struct Shrunk {
+    pub finding: Finding<AnyCase>,
     pub minimality: Minimality,
     pub candidates: u64,
     pub enumerated: u64,
@@ -78,11 +79,11 @@ struct Shrinker<'a, C> {
     warnings: Vec<String>,
 }
 
-pub(crate) fn shrink<C: Send>(
-    subject: Subject<'_, C>,
+pub(super) fn shrink(
+    subject: Subject<'_, AnyCase>,
     settings: &Settings,
-    Finding { case, record, failure }: Finding<C>,
-) -> Shrunk<C> {
+    Finding { case, record, failure }: Finding<AnyCase>,
+) -> Shrunk {
     let batched = subject.batch.map(|batch| Batched { single: subject.generator, batch });
     let (is_generated, record) = (record.is_some(), Rc::new(record.unwrap_or_default()));
     let mut shrinker = Shrinker {

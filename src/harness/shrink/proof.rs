@@ -104,15 +104,15 @@ impl<C: Send> Shrinker<'_, C> {
         }
         *budget = budget.saturating_sub(count.inputs);
 
-        let mut walk = Walk::new(subject.generator, simpler, u64::MAX, &self.deadline);
+        let mut inputs = SimplerInputs::new(subject.generator, simpler, u64::MAX, &self.deadline);
         let chunks = std::iter::from_fn(|| {
-            let inputs = walk.by_ref().take(at_once * subject.effort.chunk);
+            let inputs = inputs.by_ref().take(at_once * subject.effort.chunk);
             let slots: Vec<_> = inputs.map(|(case, it)| Slot::Made(case, Some(it))).collect();
             (!slots.is_empty()).then(|| Ok(Chunk::of(slots)))
         });
         let purpose = Purpose::Shrink(&self.best.failure);
         let search = Search { subject, settings: self.settings, deadline: &self.deadline, purpose };
-        let (searched, has_arrived) = (search.run(chunks), walk.has_arrived);
+        let (searched, has_arrived) = (search.run(chunks), inputs.has_arrived);
         self.enumerated += searched.tally.cases;
         match searched.end {
             End::Finished if has_arrived && is_alone && searched.tally.skipped == 0 => {
@@ -134,14 +134,14 @@ impl<C: Send> Shrinker<'_, C> {
     /// `None` if there are more than `most`, or they cannot be listed.
     fn count(&self, simpler: Simpler<'_>, most: u64) -> Step<Option<Count>> {
         let steps = STEPS_PER_EVALUATION * most.max(self.subject.effort.proof);
-        let mut walk = Walk::new(self.subject.generator, simpler, steps, &self.deadline);
+        let mut inputs = SimplerInputs::new(self.subject.generator, simpler, steps, &self.deadline);
         let mut count = Count { inputs: 0, fewest_items: None };
-        for (_, record) in walk.by_ref().take(most as usize + 1) {
+        for (_, record) in inputs.by_ref().take(most as usize + 1) {
             count.inputs += 1;
             count.fewest_items.get_or_insert(record.size.items);
         }
         self.heed_deadline()?;
-        Ok(walk.has_arrived.then_some(count))
+        Ok(inputs.has_arrived.then_some(count))
     }
 
     /// Whether so many evaluations are likely to end before the deadline, and so are worth
@@ -161,7 +161,7 @@ struct Count {
 
 /// Iterates over the simpler inputs. It stops early if its steps will not suffice, and
 /// `has_arrived` only if it has yielded them all.
-struct Walk<'a, C> {
+struct SimplerInputs<'a, C> {
     generator: &'a dyn Generator<C>,
     simpler: Simpler<'a>,
     listing: Option<Listing>,
@@ -170,7 +170,7 @@ struct Walk<'a, C> {
     has_arrived: bool,
 }
 
-impl<'a, C> Walk<'a, C> {
+impl<'a, C> SimplerInputs<'a, C> {
     fn new(
         generator: &'a dyn Generator<C>,
         simpler: Simpler<'a>,
@@ -180,14 +180,14 @@ impl<'a, C> Walk<'a, C> {
         Self { generator, simpler, listing: None, steps_left, deadline, has_arrived: false }
     }
 
-    /// Ends the walk for good.
+    /// Ends the inputs for good.
     fn end(&mut self, has_arrived: bool) -> Option<(C, Record)> {
         (self.steps_left, self.has_arrived) = (0, has_arrived);
         None
     }
 }
 
-impl<C> Iterator for Walk<'_, C> {
+impl<C> Iterator for SimplerInputs<'_, C> {
     type Item = (C, Record);
 
     fn next(&mut self) -> Option<Self::Item> {

@@ -50,7 +50,7 @@ impl<C: Send> Shrinker<'_, C> {
             return Ok(true);
         }
         self.warnings
-            .push("this input only just passes the time limit, and may not do so again".into());
+            .push("this input only just exceeds the time limit, and may not do so again".into());
         while self.restarts < self.subject.effort.restarts / 4 && self.best.is_generated {
             if self.try_next_seed(|_| true)? {
                 self.warnings.pop();

@@ -29,7 +29,7 @@ impl<C: Send> Shrinker<'_, C> {
 
     /// Whether any value is not at its simplest. If none is, only the size can matter to the
     /// failure.
-    pub(super) fn has_content(&self) -> bool {
+    fn has_content(&self) -> bool {
         self.values().into_iter().any(|place| self.unsimplified(place).is_some())
     }
 

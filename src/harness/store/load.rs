@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::{has_extension, inputs_in, parse, parse_choices, read_input};
 use crate::harness::search::Slot;
-use crate::harness::{Choice, Choices, Record, Subject, Unit, debug_text};
+use crate::harness::{Choice, Choices, NoCase, Record, Subject, Unit, debug_text};
 
 pub(in crate::harness) struct Saved<C> {
     pub path: PathBuf,
@@ -41,7 +41,7 @@ fn load_file<C>(
         return Err("it holds the choices of a Rust generator".to_owned());
     }
     let tape = parse_choices(&bytes)?;
-    let (case, record) = match follow(subject, &tape) {
+    let (case, record) = match follow(subject, &tape)? {
         Some(Some(made)) => made,
         Some(None) => return Ok((Vec::new(), None)),
         None => return Ok((Vec::new(), Some("no longer takes these choices".to_owned()))),
@@ -56,7 +56,7 @@ fn load_file<C>(
     // run to run.
     let is_checkable = || {
         let is_steady =
-            || follow(subject, &tape).flatten().is_some_and(|it| text_of(&it.0) == text);
+            || matches!(follow(subject, &tape), Ok(Some(Some(it))) if text_of(&it.0) == text);
         !saved.is_empty() && subject.format.is_none() && is_steady()
     };
     let change = (!is_same && is_checkable()).then(|| {
@@ -69,15 +69,21 @@ fn load_file<C>(
 /// What the generator makes of `tape`, or `None` unless it takes every value as it stands. Once its
 /// bug is fixed, a property draws past the end of the tape, and may then reject the case, which
 /// gives `Some(None)`.
-fn follow<C>(subject: &Subject<'_, C>, tape: &[Choice]) -> Option<Option<(C, Record)>> {
+fn follow<C>(
+    subject: &Subject<'_, C>,
+    tape: &[Choice],
+) -> Result<Option<Option<(C, Record)>>, String> {
     let mut choices = Choices::replay(tape);
-    let case = choices.run(|choices| subject.generator.generate(choices)).ok();
+    let case = match choices.run(|choices| subject.generator.generate(choices)) {
+        Err(NoCase::Fault(fault)) => return Err(fault.to_string()),
+        case => case.ok(),
+    };
     let drawn = choices.record().choices.iter().map(|choice| choice.value);
     let is_followed = match subject.generator.runs_the_check() {
         true => drawn.take(tape.len()).eq(tape.iter().map(|choice| choice.value)),
         false => case.is_some() && choices.followed_tape(tape.len()),
     };
-    is_followed.then(|| case.map(|case| (case, choices.into_record())))
+    Ok(is_followed.then(|| case.map(|case| (case, choices.into_record()))))
 }
 
 /// Whether `text` is `saved` followed by more values, which may be inside its last list or step.

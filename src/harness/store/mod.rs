@@ -14,7 +14,6 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 pub(super) use load::{Saved, load};
-pub(crate) use origin::Origin;
 pub(super) use save::save;
 
 use super::search::Slot;

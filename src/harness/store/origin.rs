@@ -7,17 +7,9 @@ use std::fs;
 use std::path::Path;
 
 use crate::harness::source::{Layer, Listing};
-use crate::harness::{Control, Finding, Subject, Verdict};
+use crate::harness::{Control, Finding, Origin, Subject, Verdict};
 
 const HEADER: &str = "crosscheck origin 1";
-
-#[derive(Debug, Clone)]
-pub(crate) struct Origin {
-    /// A line for each program that defines the problem. Two problems that share one are the same.
-    pub marks: Vec<String>,
-    /// Whether a validator has accepted every input that gets a verdict.
-    pub is_validated: bool,
-}
 
 impl Origin {
     pub(super) fn text(&self) -> String {

@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{Origin, inputs_in, read_input, write_choices};
+use super::{inputs_in, read_input, write_choices};
+use crate::harness::Origin;
 use crate::harness::{Finding, View};
 
 /// Saves a finding under a new name, or finds the file that already holds it.

@@ -10,10 +10,10 @@ use std::time::Duration;
 
 use crate::harness::{
     Choice, Choices, Effort, Failure, Fault, Finding, Generator, NoCase, Oracle, Purpose, Record,
-    Settings, Subject, Tally, Unit, Verdict, View, shrink,
+    Settings, Subject, Tally, Unit, Verdict, View, campaign,
 };
+use crate::library::Generate;
 use crate::library::panics;
-use crate::library::problem::Generate;
 
 type Tape = Vec<Choice>;
 
@@ -80,7 +80,7 @@ impl<I> Test<I> {
         let case = self.failing.clone();
         let record = Record { drawn: case.len(), choices: case.clone(), ..Record::default() };
         let finding = Finding { case, record: Some(record), failure: failure() };
-        let best = shrink::shrink(subject, &self.settings, finding).finding.case;
+        let best = campaign::shrunk(subject, &self.settings, finding);
         // proptest reports the last candidate that failed, which need not be the simplest. So send
         // the best one last.
         let _ = self.candidates.send(best);

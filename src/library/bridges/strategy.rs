@@ -11,7 +11,7 @@ use proptest::test_runner::TestRunner;
 use super::remote::RemoteShrinker;
 use crate::harness::source::Seed;
 use crate::harness::{Choice, Choices};
-use crate::library::problem::Generate;
+use crate::library::Generate;
 
 /// A generator as a proptest strategy, which shrinks with this crate's shrinker.
 ///

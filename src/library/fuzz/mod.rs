@@ -13,7 +13,8 @@ use super::testing::package_under_test;
 use super::{Problem, Property};
 use crate::harness::fuzz::entry;
 use crate::harness::{
-    Choices, Finding, NoCase, Purpose, Record, Report, Settings, Subject, Tally, campaign, store,
+    Choices, Erasable, Finding, NoCase, Purpose, Record, Report, Settings, Subject, Tally,
+    campaign, store,
 };
 
 impl<I: Debug + Send + 'static, O: Debug> Problem<I, O> {
@@ -58,7 +59,7 @@ impl Property<'_> {
 }
 
 #[track_caller]
-fn test_corpus<C: Send>(subject: Subject<'_, C>, folder: &Path) {
+fn test_corpus<C: Erasable>(subject: Subject<'_, C>, folder: &Path) {
     let (folder, mut tally) = (package_under_test().join(folder), Tally::default());
     let files = match files_in(&folder) {
         Ok(files) => files,
@@ -78,7 +79,7 @@ fn test_corpus<C: Send>(subject: Subject<'_, C>, folder: &Path) {
 }
 
 /// Shrinks the first of these cases that fails, saves it if there is a `folder`, and reports it.
-fn first_failure<C: Send>(
+fn first_failure<C: Erasable>(
     subject: Subject<'_, C>,
     made: Result<Vec<(C, Record)>, NoCase>,
     folder: Option<PathBuf>,

@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 use super::first_failure;
 use crate::harness::fuzz::{Mutant, MutateBytes, Mutator, Request, entry, is_draft};
 use crate::harness::{
-    Counterexample, Failure, Fault, NoCase, Purpose, Report, Settings, Subject, Tally,
+    Counterexample, Erasable, Failure, Fault, NoCase, Purpose, Report, Settings, Subject, Tally,
 };
 use crate::library::property::{Run, Runs};
 use crate::library::testing::{Folders, shortened};
 use crate::library::{Problem, Property};
 
 /// After this many requests in a row without a mutant, something is amiss.
-const MOST_FAILURES: u64 = 20_000;
+const MOST_MISSES: u64 = 20_000;
 
 /// Makes a [`Problem`](crate::Problem) or a [`Property`](crate::Property) the whole of a
 /// `cargo fuzz` target, in a crate that depends on `libfuzzer-sys`:
@@ -151,7 +151,7 @@ trait Fuzzed {
 
 /// A problem or a property.
 trait Check {
-    type Case: Send;
+    type Case: Erasable;
 
     /// Unless it `is_for_report`, the subject need not be able to show its cases.
     fn with_subject<T>(
@@ -161,7 +161,7 @@ trait Check {
     ) -> T;
 }
 
-impl<I: Debug + Send, O: Debug> Check for Problem<I, O> {
+impl<I: Debug + Erasable, O: Debug> Check for Problem<I, O> {
     type Case = I;
 
     fn with_subject<T>(&self, _: bool, work: impl FnOnce(Subject<'_, I>) -> T) -> T {
@@ -251,7 +251,7 @@ impl<K: Check> Fuzzed for Fuzzing<K> {
     }
 
     fn mutate(&mut self, request: Request<'_>) -> &[u8] {
-        if self.mutator.failures == MOST_FAILURES {
+        if self.mutator.misses == MOST_MISSES {
             eprintln!(
                 "warning: the generator makes no input whose choices fit in {} bytes. Does it reject \
                  them all, or is -max_len too low?",

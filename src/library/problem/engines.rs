@@ -61,6 +61,9 @@ impl<I: Debug + Send + 'static, O: Debug> Problem<I, O> {
     }
 
     /// Checks one input as it is, and shrinks nothing.
+    ///
+    /// If the reference declines the input, the report's `skipped` is 1. An agreement then says
+    /// only that the solvers agree with each other and obey the laws.
     pub fn check(&self, input: &I) -> Report {
         let (subject, mut tally) = (self.subject(), Tally::default());
         let outcome = subject.evaluate(input, Purpose::Search, &mut tally);

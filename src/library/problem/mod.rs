@@ -11,10 +11,9 @@ use std::sync::Arc;
 
 use subject::Checked;
 
-use super::panics;
+use super::{Generate, panics};
 use crate::harness::Choices;
 
-pub(super) type Generate<I> = Arc<dyn Fn(&mut Choices<'_>) -> I + Send + Sync>;
 type Function<I, O> = Arc<dyn Fn(&I) -> O + Send + Sync>;
 type Relation<A, B> = Arc<dyn Fn(&A, &B) -> bool + Send + Sync>;
 type Statement<I, O> = Arc<dyn Fn(&I, &dyn Fn(&I) -> O) -> bool + Send + Sync>;

@@ -59,8 +59,7 @@ impl<I: Debug, O: Debug> Problem<I, O> {
             Fault { layout: self.layout(input), ..fault.on(self.show_input(input)) }
         };
         let suspects = self.solvers.iter().enumerate();
-        let suspects =
-            suspects.filter(|(_, it)| focus.is_none_or(|focus| focus.culprit == it.name));
+        let suspects = suspects.filter(|(_, it)| focus.is_none_or(|focus| focus.solver == it.name));
         let solve = |index: usize| {
             turn(Some(index));
             let answer = panics::catch(|| (self.solvers[index].solve)(input));

@@ -16,7 +16,8 @@ pub use machine::Machine;
 pub(super) use run::Run;
 pub(super) use subject::Runs;
 
-use super::testing::{self, Folders, current_test, package_under_test};
+use super::libtest::current_test;
+use super::testing::{self, Folders, package_under_test};
 use crate::harness::{Choices, Report, Settings};
 
 type Body<'a> = Box<dyn FnMut(&mut Choices<'_>) + 'a>;

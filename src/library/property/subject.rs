@@ -44,7 +44,7 @@ pub(super) fn run(property: &Property<'_>, settings: &Settings) -> Report {
         None => Place::Watched(&watch, watch.add_lane()),
     };
     let runs = Runs { place, found: Some(&found), ..Runs::bare(property) };
-    let work = || {
+    let mut work = || {
         let mut report = campaign::run(runs.subject(), settings, None);
         let dropped = found.lock().expect("no thread panics").clone();
         if let Some(finding) = dropped.filter(|_| report.counterexample.is_none()) {
@@ -53,7 +53,7 @@ pub(super) fn run(property: &Property<'_>, settings: &Settings) -> Report {
         }
         Report { tells_search: true, ..report }
     };
-    watch.here(settings, work, |hang| after(&hang, name, &found, settings))
+    watch.here(settings, &mut work, &|hang| after(&hang, name, &found, settings))
 }
 
 /// Calls the closure once, in the child process, and sends its journal to the parent.

@@ -13,7 +13,7 @@ use std::{env, thread};
 use super::wire::{Wire, decode, encode};
 use super::{SLACK, case_time};
 use crate::harness::{Failure, Fault, Settings, Verdict};
-use crate::library::testing::current_test;
+use crate::library::libtest::current_test;
 
 /// The variable that gives a child the parent's [`HISTORY`]. The child serves the check that comes
 /// after those.
@@ -83,14 +83,14 @@ pub(in crate::library) enum Mishap {
 }
 
 impl Mishap {
-    pub fn blamed_on(&self, culprit: &str) -> Failure {
+    pub fn blamed_on(&self, solver: &str) -> Failure {
         match self {
-            Self::Hung(limit) | Self::CutShort(limit) => super::hang(culprit, *limit),
+            Self::Hung(limit) | Self::CutShort(limit) => super::hang(solver, *limit),
             Self::Died(status, words) => Failure {
                 // A stack overflow also aborts, so the status alone does not tell the two apart.
                 cause: format!("{status} {}", words.contains("overflowed its stack")),
                 detail: Some(format!("It {}", self.describe())),
-                ..Failure::new(Verdict::RunTimeError, culprit)
+                ..Failure::new(Verdict::RunTimeError, solver)
             },
         }
     }

@@ -21,9 +21,9 @@ pub(super) fn still_running(limit: Duration) -> String {
     format!("was still running after {limit:?}")
 }
 
-pub(super) fn hang(culprit: &str, limit: Duration) -> Failure {
+pub(super) fn hang(solver: &str, limit: Duration) -> Failure {
     let detail = Some(format!("It {}.", still_running(limit)));
-    Failure { detail, ..Failure::new(Verdict::TimeLimitExceeded, culprit) }
+    Failure { detail, ..Failure::new(Verdict::TimeLimitExceeded, solver) }
 }
 
 /// For a hang that no child process contained.

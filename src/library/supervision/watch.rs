@@ -11,7 +11,7 @@ use std::time::Duration;
 use std::{panic, process, thread};
 
 use crate::harness::{Report, STACK_BYTES, Settings};
-use crate::library::testing::show_past_capture;
+use crate::library::libtest::show_past_capture;
 
 const TICK: Duration = Duration::from_millis(50);
 const IDLE: u32 = u32::MAX;
@@ -73,7 +73,7 @@ impl<T: Default + Send + Sync> Watch<T> {
     pub fn elsewhere(
         &self,
         settings: &Settings,
-        work: impl FnOnce() -> Report + Send + 'static,
+        work: Box<dyn FnOnce() -> Report + Send>,
     ) -> Result<Report, Hang<T>> {
         let (alive, ended) = mpsc::channel();
         let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
@@ -90,8 +90,8 @@ impl<T: Default + Send + Sync> Watch<T> {
     pub fn here(
         &self,
         settings: &Settings,
-        work: impl FnOnce() -> Report,
-        report: impl FnOnce(Hang<T>) -> Report + Send,
+        work: &mut dyn FnMut() -> Report,
+        report: &(dyn Fn(Hang<T>) -> Report + Sync),
     ) -> Report {
         let (alive, ended) = mpsc::channel();
         thread::scope(|scope| {

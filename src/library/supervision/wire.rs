@@ -125,7 +125,7 @@ wire! {
     struct Layer { items, outer_draws, skips_reorderings }
     struct Fault { message, input, layout }
     struct Failure {
-        verdict, culprit, rival, cause, expected, actual, difference, detail, conversation, backtrace, law_inputs
+        verdict, solver, rival, cause, expected, actual, difference, detail, conversation, backtrace, law_inputs
     }
 }
 

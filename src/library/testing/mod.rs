@@ -3,19 +3,14 @@
 mod folders;
 mod variables;
 
-use std::io::{self, Write};
-use std::{env, thread};
+use std::env;
 
 pub(super) use folders::{Folders, package_under_test, shortened};
 
+use super::libtest::show_past_capture;
 use super::supervision::isolation;
 use crate::harness::report::printable;
 use crate::harness::{Report, Settings, Verdict};
-
-/// The test that this thread runs. Test runners name the thread after it.
-pub(super) fn current_test() -> Option<String> {
-    thread::current().name().filter(|&name| name != "main").map(str::to_owned)
-}
 
 /// Calls `run` with `settings` as the variables amend them, and panics unless it agrees.
 #[track_caller]
@@ -42,9 +37,4 @@ pub(super) fn test(folders: &Folders, settings: &Settings, run: impl FnOnce(&Set
         assert!(env::var_os("NEXTEST").is_none(), "\n{}", printable(&warnings));
     }
     show_past_capture(&printable(&warnings));
-}
-
-/// Writes straight to standard error, since libtest hides what `eprint!` prints in a passing test.
-pub(super) fn show_past_capture(text: &str) {
-    let _ = io::stderr().write_all(text.as_bytes());
 }

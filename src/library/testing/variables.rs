@@ -4,6 +4,7 @@ use std::env;
 use std::time::Duration;
 
 use crate::harness::{Report, Settings};
+use crate::library::libtest::current_test;
 
 const CASES: &str = "PROPTEST_CASES";
 const SEED: &str = "CROSSCHECK_SEED";
@@ -54,6 +55,6 @@ pub(super) fn command(own: &Settings, amended: &Settings, report: Option<&Report
     words.push("cargo test".to_owned());
     words.extend(env::var("CARGO_PKG_NAME").map(|package| format!("-p {package}")));
     let is_plain = |name: &String| name.chars().all(|it| it.is_alphanumeric() || "_:".contains(it));
-    words.extend(super::current_test().filter(is_plain).map(|test| format!("-- --exact {test}")));
+    words.extend(current_test().filter(is_plain).map(|test| format!("-- --exact {test}")));
     words.join(" ")
 }

@@ -16,12 +16,12 @@ const CHECKSUM: &str = "checksum";
 
 /// Everything that a build depends on. Its hash is the cache key.
 #[derive(Default, Clone)]
-pub(super) struct Recipe {
+pub(super) struct CacheKey {
     facts: Sha256,
     pub files: Vec<PathBuf>,
 }
 
-impl Recipe {
+impl CacheKey {
     pub fn note(&mut self, fact: impl Debug) {
         self.facts.update(format!("{fact:?}\n"));
     }
@@ -40,31 +40,31 @@ impl Recipe {
 }
 
 impl Build<'_> {
-    /// Starts a recipe with the tool, what it prints for the arguments `version`, and the values of
+    /// Starts a key with the tool, what it prints for the arguments `version`, and the values of
     /// the environment `variables`.
-    pub(super) fn recipe(
+    pub(super) fn key(
         &self,
         tool: &Tool,
         version: &[&str],
         variables: &[&str],
-    ) -> Result<Recipe, BuildError> {
+    ) -> Result<CacheKey, BuildError> {
         let said = self.try_tool(tool.command().args(version))?;
         let installed = fs::metadata(&tool.executable).and_then(|it| it.modified()).ok();
-        let mut recipe = Recipe::default();
-        recipe.note((env!("CARGO_PKG_VERSION"), tool, installed, said.stdout, said.stderr));
-        variables.iter().for_each(|name| recipe.note(env::var_os(name)));
-        Ok(recipe)
+        let mut key = CacheKey::default();
+        key.note((env!("CARGO_PKG_VERSION"), tool, installed, said.stdout, said.stderr));
+        variables.iter().for_each(|name| key.note(env::var_os(name)));
+        Ok(key)
     }
 
-    /// The folder with the build: from the cache, or else newly made by `fill`. Without a recipe,
+    /// The folder with the build: from the cache, or else newly made by `fill`. Without a key,
     /// or without a cache, the build lasts only as long as this command.
     pub(super) fn cached(
         &self,
-        recipe: Option<&Recipe>,
+        key: Option<&CacheKey>,
         fill: impl FnOnce(&Path) -> Result<(), BuildError>,
     ) -> Result<PathBuf, BuildError> {
         let cache = dirs::cache_dir().map(|folder| folder.join("crosscheck"));
-        let entry = cache.zip(recipe).map(|(cache, recipe)| cache.join(recipe.key()));
+        let entry = cache.zip(key).map(|(cache, key)| cache.join(key.key()));
         if let Some(entry) = entry.as_ref().filter(|entry| is_intact(entry)) {
             return Ok(entry.clone());
         }
@@ -75,8 +75,8 @@ impl Build<'_> {
             _ => (draft_in(self.builder.host.scratch()).map_err(|error| self.io(error))?, None),
         };
         fill(draft.path())?;
-        let Some((entry, recipe)) = entry.zip(recipe) else { return Ok(draft.keep()) };
-        if !entry.ends_with(recipe.key()) {
+        let Some((entry, key)) = entry.zip(key) else { return Ok(draft.keep()) };
+        if !entry.ends_with(key.key()) {
             return Err(self.io(io::Error::other("it was edited while it was being built")));
         }
         store(draft.path(), &entry).map(|()| entry).map_err(|error| self.io(error))

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::cache::Recipe;
+use super::cache::CacheKey;
 use super::dependencies::{linked_files, prerequisites};
 use super::{Build, BuildError, Language, Program, Tool};
 
@@ -71,42 +71,42 @@ pub(super) struct Setup {
     /// The compiler, with Crosscheck's default flags.
     pub tool: Tool,
     /// The user's flags, from variables such as `CXXFLAGS`.
-    pub own_flags: Vec<OsString>,
+    pub user_flags: Vec<OsString>,
     /// The cache key, still without the source and its dependencies.
-    pub recipe: Recipe,
+    pub key: CacheKey,
     is_sanitized: bool,
 }
 
 impl Build<'_> {
     pub(super) fn setup(&self, compiler: &Compiler) -> Result<Setup, BuildError> {
         let mut tool = self.tool(compiler.variable, compiler.defaults)?;
-        let mut recipe =
-            self.recipe(&tool, &["--version"], &Vec::from_iter(compiler.variables.split(' ')))?;
-        let mut own_flags = Vec::new();
+        let mut key =
+            self.key(&tool, &["--version"], &Vec::from_iter(compiler.variables.split(' ')))?;
+        let mut user_flags = Vec::new();
         for variable in compiler.flag_variables {
-            own_flags.extend(self.words_of(variable)?);
+            user_flags.extend(self.words_of(variable)?);
         }
-        let has_own = |start: &str| {
-            let mut words = own_flags.iter().chain(&tool.arguments);
+        let user_gives = |start: &str| {
+            let mut words = user_flags.iter().chain(&tool.arguments);
             words.any(|it| it.as_encoded_bytes().starts_with(start.as_bytes()))
         };
         // rustc refuses a second edition, where a C compiler lets the last flag win.
         let mut flags: Vec<&str> = compiler.flags.split(' ').collect();
-        flags.retain(|flag| !(flag.starts_with("--edition") && has_own("--edition")));
+        flags.retain(|flag| !(flag.starts_with("--edition") && user_gives("--edition")));
         flags.extend(compiler.checks.split(' ').filter(|_| self.builder.sanitize));
-        let is_sanitized = self.builder.sanitize || has_own("-fsanitize=");
+        let is_sanitized = self.builder.sanitize || user_gives("-fsanitize=");
         flags.extend((is_sanitized && compiler.language != Language::Rust).then_some("-g"));
         tool.arguments.extend(flags.into_iter().map(OsString::from));
-        recipe.note((&tool, &own_flags));
-        recipe.files.extend(linked_files(&own_flags));
-        Ok(Setup { tool, own_flags, recipe, is_sanitized })
+        key.note((&tool, &user_flags));
+        key.files.extend(linked_files(&user_flags));
+        Ok(Setup { tool, user_flags, key, is_sanitized })
     }
 
     pub(super) fn compile(&self, compiler: &Compiler) -> Result<Program, BuildError> {
-        let Setup { tool, own_flags, mut recipe, is_sanitized } = self.setup(compiler)?;
-        let after = [vec![self.argument().into()], own_flags].concat();
-        let is_known = self.add_dependencies(&mut recipe, &tool, compiler, &after)?;
-        let folder = self.cached(is_known.then_some(&recipe), |folder| {
+        let Setup { tool, user_flags, mut key, is_sanitized } = self.setup(compiler)?;
+        let after = [vec![self.argument().into()], user_flags].concat();
+        let is_known = self.add_dependencies(&mut key, &tool, compiler, &after)?;
+        let folder = self.cached(is_known.then_some(&key), |folder| {
             let compile = |linking: Option<&str>| {
                 let mut command = tool.command();
                 command.args(linking).args(&after).args(compiler.libraries);
@@ -120,11 +120,11 @@ impl Build<'_> {
         Ok(Program { is_sanitized, ..self.native(compiler.language, &folder.join(EXECUTABLE)) })
     }
 
-    /// Adds the files that the compiler reads to `recipe`, and returns whether it could list them.
+    /// Adds the files that the compiler reads to `key`, and returns whether it could list them.
     /// The list is never cached, since a new header may shadow the one that was read before.
     fn add_dependencies(
         &self,
-        recipe: &mut Recipe,
+        key: &mut CacheKey,
         tool: &Tool,
         compiler: &Compiler,
         arguments: &[OsString],
@@ -134,17 +134,17 @@ impl Build<'_> {
         let is_known = run.exit_code() == Some(0)
             && read.iter().any(|it| it.file_name() == self.path.file_name())
             && read.iter().all(|it| it.is_file());
-        recipe.note((arguments, run.stdout));
-        recipe.files.extend(read);
+        key.note((arguments, run.stdout));
+        key.files.extend(read);
         Ok(is_known)
     }
 
     pub(super) fn go(&self) -> Result<Program, BuildError> {
         let (go, source) = (self.tool("GO", &["go"])?, self.read()?);
         let settings = "env GOVERSION GOROOT GOFLAGS GOOS GOARCH GOAMD64 GOEXPERIMENT CGO_ENABLED";
-        let mut recipe = self.recipe(&go, &Vec::from_iter(settings.split(' ')), &["GOPATH"])?;
-        recipe.note((self.words_of("GOFLAGS")?, &source));
-        let folder = self.cached(Some(&recipe), |folder: &Path| {
+        let mut key = self.key(&go, &Vec::from_iter(settings.split(' ')), &["GOPATH"])?;
+        key.note((self.words_of("GOFLAGS")?, &source));
+        let folder = self.cached(Some(&key), |folder: &Path| {
             // Builds a copy, since Go gives meaning to names such as `a_test.go`, and to a `go.mod`
             // in a folder above.
             fs::write(folder.join("main.go"), &source).map_err(|error| self.io(error))?;

@@ -23,13 +23,13 @@ impl Build<'_> {
         let (flags, source) = (self.words_of("JAVACFLAGS")?, self.read()?);
         let public = public_type(&String::from_utf8_lossy(&source));
         let variables = ["JAVA_HOME", "JDK_JAVAC_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"];
-        let mut recipe = self.recipe(&javac, &["-J-XX:-UsePerfData", "-version"], &variables)?;
-        recipe.note((COMPILER_FLAGS, &flags, &source));
+        let mut key = self.key(&javac, &["-J-XX:-UsePerfData", "-version"], &variables)?;
+        key.note((COMPILER_FLAGS, &flags, &source));
         // javac does not list what it read from a class path or a source path, so such a build is
         // not cached.
         let is_path = |flag: &OsString| flag == "-cp" || flag.to_string_lossy().contains("path");
         let is_alone = env::var_os("CLASSPATH").is_none() && !flags.iter().any(is_path);
-        let folder = self.cached(is_alone.then_some(&recipe), |folder| {
+        let folder = self.cached(is_alone.then_some(&key), |folder| {
             // javac wants a file named after its public class.
             let file = format!("{}.java", public.as_deref().unwrap_or("Main"));
             let text = source.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&source);

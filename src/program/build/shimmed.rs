@@ -8,7 +8,8 @@ use tempfile::TempDir;
 use super::compilers::{self, EXECUTABLE, Setup};
 use super::{Build, BuildError, Builder, Language, Program};
 
-/// Every call keeps a frame of its own, and nothing that the rewriting adds can be warned about.
+/// Unoptimized and with frame pointers, since a draw's site comes from the call stack. `-w` silences
+/// warnings about rewritten code.
 const SOURCE_FLAGS: [&str; 3] = ["-O0", "-fno-omit-frame-pointer", "-w"];
 const RUNTIME_FLAGS: [&str; 5] =
     ["-O2", "-std=gnu++17", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", "-w"];
@@ -62,10 +63,10 @@ impl Build<'_> {
         let text = (shim.rewrite)(&fs::read(&source).map_err(io)?, program.language);
         let text = text.map_err(BuildError::Unsuited)?;
 
-        let mut recipe = own.recipe.clone();
-        recipe.note((SOURCE_FLAGS, &cpp.tool, &cpp.own_flags, shim.runtime));
-        recipe.note_bytes(&text);
-        let folder = self.cached(Some(&recipe), |folder| {
+        let mut key = own.key.clone();
+        key.note((SOURCE_FLAGS, &cpp.tool, &cpp.user_flags, shim.runtime));
+        key.note_bytes(&text);
+        let folder = self.cached(Some(&key), |folder| {
             fs::write(&source, text).map_err(io)?;
             self.step(own, &[&SOURCE_FLAGS[..], &["-c"]].concat(), &[&source], &object)?;
             let runtime = self.runtime(cpp, shim.runtime)?;
@@ -78,9 +79,9 @@ impl Build<'_> {
 
     /// It is compiled once for all programs.
     fn runtime(&self, cpp: &Setup, source: &str) -> Result<PathBuf, BuildError> {
-        let mut recipe = cpp.recipe.clone();
-        recipe.note((RUNTIME_FLAGS, source));
-        let folder = self.cached(Some(&recipe), |folder| {
+        let mut key = cpp.key.clone();
+        key.note((RUNTIME_FLAGS, source));
+        let folder = self.cached(Some(&key), |folder| {
             let file = folder.join("shim.cpp");
             fs::write(&file, source).map_err(|error| self.io(error))?;
             self.step(
@@ -102,7 +103,7 @@ impl Build<'_> {
         output: &Path,
     ) -> Result<(), BuildError> {
         let mut command = setup.tool.command();
-        command.args(inputs).args(&setup.own_flags).args(flags).arg("-o").arg(output);
+        command.args(inputs).args(&setup.user_flags).args(flags).arg("-o").arg(output);
         self.run_tool(&mut command).map(drop)
     }
 }

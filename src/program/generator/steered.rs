@@ -57,7 +57,7 @@ impl<'a> Steered<'a> {
     }
 
     /// A generator is blamed for a failure only in a run with no bias. Steered or replayed draws
-    /// can be ones that chance would never give it: a `random()` of exactly 0, or a hundred equal
+    /// can be ones that chance would never give it: a hundred equal
     /// values.
     fn run(&self, plan: Plan<'_>, argument: u32) -> Result<Drawn, Fault> {
         match plan {

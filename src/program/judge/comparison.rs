@@ -10,17 +10,17 @@ pub(in crate::program) enum Comparison<'a> {
 }
 
 impl Comparison<'_> {
-    /// The wrong answer of `culprit`, if `actual` is one.
-    pub fn fault_in(
+    /// The wrong answer of `solver`, if `actual` is one.
+    pub fn failure_in(
         &self,
-        culprit: &str,
+        solver: &str,
         input: &[u8],
         expected: Option<&[u8]>,
         actual: &[u8],
     ) -> Result<Option<Failure>, Fault> {
         let wrong = || Failure {
             actual: Some(escaped(actual)),
-            ..Failure::new(Verdict::WrongAnswer, culprit)
+            ..Failure::new(Verdict::WrongAnswer, solver)
         };
         let objection = match (self, expected) {
             (Self::Tokens(_), None) => None,

@@ -6,7 +6,6 @@ use std::{fs, io};
 
 use super::Protocol;
 use super::protocol::feedback_folder;
-use super::solver::Answer;
 use crate::harness::Fault;
 use crate::harness::report::count_of;
 use crate::harness::store::read_input;
@@ -22,7 +21,7 @@ const OWN_FAULT: i32 = 3;
 pub(in crate::program) struct Interactor<'a>(pub Runner<'a>, pub Protocol);
 
 /// What an interactor has made of a run.
-pub(super) struct Dialogue {
+pub(super) struct Ruling {
     turns: Vec<Turn>,
     /// Its message, if it rejected the program.
     pub objection: Option<String>,
@@ -38,7 +37,7 @@ impl Interactor<'_> {
         program: &Runner<'_>,
         job: Job<'_>,
         expected: Option<&[u8]>,
-    ) -> Result<Answer, Fault> {
+    ) -> Result<(Run, Ruling), Fault> {
         let Self(interactor, protocol) = self;
         let cannot_run = |error| interactor.program.cannot_run(&error);
         let folder = interactor.host.work_dir().map_err(cannot_run)?;
@@ -67,8 +66,7 @@ impl Interactor<'_> {
         let stdout = read_input(&folder.join("output")).unwrap_or_default();
         let ending =
             if objection.is_some() { Ending::Status(Default::default()) } else { solution.ending };
-        let dialogue = Some(Dialogue { turns, objection, hint });
-        Ok(Answer { run: Run { stdout, ending, ..solution }, written: None, dialogue })
+        Ok((Run { stdout, ending, ..solution }, Ruling { turns, objection, hint }))
     }
 
     fn files_in(
@@ -145,7 +143,7 @@ impl Interactor<'_> {
     }
 }
 
-impl Dialogue {
+impl Ruling {
     pub fn transcript(&self) -> String {
         transcript(&self.turns)
     }

@@ -28,9 +28,8 @@ impl<'a> Reference<'a> {
     }
 
     pub fn expect(&self, input: &[u8], start: Start) -> Result<Expected, Fault> {
-        let Answer { mut run, dialogue, .. } =
-            self.solver.answer(input, None, self.limits, start)?;
-        if let Some(objection) = dialogue.and_then(|it| it.objection) {
+        let Answer { mut run, ruling, .. } = self.solver.answer(input, None, self.limits, start)?;
+        if let Some(objection) = ruling.and_then(|it| it.objection) {
             let name = &self.solver.program().name;
             return Err(Fault::new(format!(
                 "the interactor rejects the reference {name}.\n{objection}"

@@ -11,9 +11,10 @@ use rustix::process::Signal;
 use super::outcomes::{Outcome, Outcomes};
 use super::solver::{Answer, NAMED_FILES_HINT};
 use super::{Comparison, Solver};
+use crate::harness::report::count_of;
 use crate::harness::{Failure, Fault, Oracle, Purpose, Tally, Verdict};
 use crate::program::process::{Ending, MOST_STDERR_BYTES, Run, escaped};
-use crate::program::{Cost, Limits, Start, sanitizers};
+use crate::program::{Cost, Limits, Start};
 
 /// A program may print this much more than twice the expected output.
 const OUTPUT_SLACK: usize = 1 << 20;
@@ -22,6 +23,8 @@ const KEPT_PARTIAL_OUTPUT: usize = 1 << 10;
 /// While a timeout shrinks, a candidate must take this many times the limit to count as one, so
 /// that the result is not a borderline case.
 const TIME_MARGIN: u32 = 2;
+/// How often a failure in a warm interpreter is tried in a fresh one. It may depend on chance.
+const FRESH_TRIES: u32 = 3;
 
 /// The right output for an input, or why there is none.
 pub(in crate::program) enum Expected {
@@ -73,6 +76,8 @@ struct Seen {
     has_printed: bool,
     has_read: bool,
     has_ignored: bool,
+    /// How many had first failed with a warm interpreter.
+    unconfirmed: u64,
 }
 
 impl<'a> Solution<'a> {
@@ -113,18 +118,26 @@ impl<'a> Solution<'a> {
             let start = if is_first { Start::Fresh } else { Start::Warm };
             let outcome = run(&expected, start)?;
             let is_wanted = |it| purpose.focus().is_none_or(|focus: &Failure| focus.is_like(it));
-            match &outcome {
-                Outcome::Failed(failure) if is_wanted(failure) && !needs_margin => {
-                    if is_warm && !is_shrinking && failure.verdict == Verdict::WrongAnswer {
-                        run(&expect(Start::Fresh)?, Start::Fresh)
-                    } else if start == Start::Warm && self.solver.can_start_warm() {
-                        run(&expected, Start::Fresh)
-                    } else {
-                        Ok(outcome)
-                    }
-                }
-                _ => Ok(outcome),
+            let Outcome::Failed(failure) = &outcome else { return Ok(outcome) };
+            if !is_wanted(failure) || needs_margin {
+                return Ok(outcome);
             }
+            let doubts_answer = is_warm && !is_shrinking && failure.verdict == Verdict::WrongAnswer;
+            let fresh = doubts_answer.then(|| expect(Start::Fresh)).transpose()?;
+            let fresh = fresh.filter(|fresh| fresh.text() != expected.text());
+            if fresh.is_none() && !(start == Start::Warm && self.solver.can_start_warm()) {
+                return Ok(outcome);
+            }
+            let tries = if is_shrinking || failure.is_timed() { 1 } else { FRESH_TRIES };
+            let mut again = Outcome::Uncompared;
+            for _ in 0..tries {
+                again = run(fresh.as_ref().unwrap_or(&expected), Start::Fresh)?;
+                if matches!(again, Outcome::Failed(_)) {
+                    return Ok(again);
+                }
+            }
+            self.seen().unconfirmed += 1;
+            Ok(again)
         };
         let key = self.hasher.hash_one((input, time));
         let outcomes = || self.outcomes.lock().expect("no thread panics");
@@ -166,6 +179,13 @@ impl<'a> Solution<'a> {
 
     pub fn warning(&self) -> Option<String> {
         let (seen, name) = (self.seen(), &self.solver.program().name);
+        if seen.unconfirmed > 0 {
+            return Some(format!(
+                "{} failed once, but passed when Python was started afresh. Does {name} or the \
+                 reference depend on chance, on the order of a set, or on being just in time?",
+                count_of(seen.unconfirmed, "case")
+            ));
+        }
         let is_unchecked = !seen.has_compared && matches!(self.comparison, Comparison::Tokens(_));
         if self.solver.interactor.is_some() && seen.has_printed && is_unchecked {
             return Some("nothing checked the interactor's output file: give --checker".to_owned());
@@ -186,20 +206,25 @@ impl<'a> Solution<'a> {
     ) -> Result<(Outcome, Cost), Fault> {
         let output = match (expected, &self.comparison, &self.solver.interactor) {
             (Expected::Invalid, ..) => return Ok((Outcome::Uncompared, Cost::default())),
-            (Expected::Output { text, .. }, Comparison::Tokens(_), None) => 2 * text.len(),
+            // With a tolerance, a right number may have any number of digits.
+            (Expected::Output { text, .. }, Comparison::Tokens(it), None)
+                if it.tolerance.is_none() =>
+            {
+                2 * text.len()
+            }
             _ => 2 * Limits::HELPER.output,
         };
         let limits = Limits { time, memory: self.memory, output: output + OUTPUT_SLACK };
-        let Answer { mut run, written, dialogue } =
+        let Answer { mut run, written, ruling } =
             self.solver.answer(input, expected.text(), limits, start)?;
         // The interactor's verdict is final if it rejected the run, or if it wrote no output and
         // there is no checker.
-        let is_settled = dialogue.as_ref().is_some_and(|it| {
+        let is_settled = ruling.as_ref().is_some_and(|it| {
             it.objection.is_some()
                 || (run.printed_nothing() && matches!(self.comparison, Comparison::Tokens(_)))
         });
         let expected = if is_settled { &Expected::Nothing } else { expected };
-        let objection = dialogue.as_ref().and_then(|it| it.objection.as_deref());
+        let objection = ruling.as_ref().and_then(|it| it.objection.as_deref());
         let wrong = self.wrong_answer(input, expected, &run, objection)?;
         if run.lost_a_thread() && (wrong.is_some() || expected.text().is_none()) {
             run.ending = Ending::Exception;
@@ -210,10 +235,10 @@ impl<'a> Solution<'a> {
             None => return Ok((self.pass(input, expected, &run), run.cost)),
         };
         failure.expected = expected.text().map(escaped);
-        if let Some(dialogue) = dialogue {
+        if let Some(ruling) = ruling {
             failure.actual = failure.actual.filter(|_| !run.printed_nothing());
-            failure.conversation = Some(dialogue.transcript());
-            failure = with_details(failure, dialogue.hint.map(String::from));
+            failure.conversation = Some(ruling.transcript());
+            failure = with_details(failure, ruling.hint.map(String::from));
         }
         let failure = with_details(failure, hints(&run, written, expected));
         Ok((Outcome::Failed(Box::new(failure)), run.cost))
@@ -235,7 +260,7 @@ impl<'a> Solution<'a> {
                 Ok(Some(with_details(Failure::new(Verdict::WrongAnswer, name), [detail])))
             }
             (_, Some(0), Expected::Output { .. } | Expected::Nothing) => {
-                self.comparison.fault_in(name, input, expected.text(), &run.stdout)
+                self.comparison.failure_in(name, input, expected.text(), &run.stdout)
             }
             _ => Ok(None),
         }
@@ -271,7 +296,7 @@ impl<'a> Solution<'a> {
         };
         let limit = limit.map(|limit| format!("The limit is {limit}. ")).unwrap_or_default();
         let program = self.solver.program();
-        let place = sanitizers::error_in(run, program).and_then(|error| error.place);
+        let place = program.sanitizer_error(run).and_then(|error| error.place);
         Failure {
             cause: place.unwrap_or_else(|| cause_of(run.ending)),
             actual: Some(escaped(&run.stdout[..run.stdout.len().min(KEPT_PARTIAL_OUTPUT)])),

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
-use super::interactor::{Dialogue, Interactor};
+use super::interactor::{Interactor, Ruling};
 use crate::harness::Fault;
 use crate::harness::store::read_input;
 use crate::program::process::{InputFile, Job, Run, WorkDir, escaped};
@@ -16,6 +16,7 @@ use crate::program::{Language, Limits, Program, Runner, Start};
 
 pub(super) const NAMED_FILES_HINT: &str =
     "If the judge uses named files, give --input-file and --output-file.";
+const DATA: [&str; 4] = ["in", "out", "ans", "txt"];
 
 /// The files that a judge uses in place of the standard streams.
 #[derive(Debug, Default, Clone)]
@@ -40,7 +41,7 @@ pub(super) struct Answer {
     pub run: Run,
     /// A file that it wrote, if it printed nothing.
     pub written: Option<String>,
-    pub dialogue: Option<Dialogue>,
+    pub ruling: Option<Ruling>,
 }
 
 impl<'a> Solver<'a> {
@@ -80,14 +81,15 @@ impl<'a> Solver<'a> {
         if let Some(interactor) = &self.interactor {
             let folder = self.folder()?;
             let job = Job { folder: Some(&folder), ..Job::new(input, limits) };
-            return interactor.talk_to(&self.runner, job, expected);
+            let (run, ruling) = interactor.talk_to(&self.runner, job, expected)?;
+            return Ok(Answer { run, written: None, ruling: Some(ruling) });
         }
         let has_named_files = self.files.input.is_some() || self.files.output.is_some();
         if self.is_local && !has_named_files {
             self.trial.get_or_init(|| self.try_on_copies(input, limits)).clone()?;
             let arguments = self.program().arguments_around(&[]);
             let run = self.runner.run(&arguments, Job::new(input, limits), start)?;
-            return Ok(Answer { run, written: None, dialogue: None });
+            return Ok(Answer { run, written: None, ruling: None });
         }
         let answer = self.answer_in(&self.folder()?, input, limits, start)?;
         match &answer.written {
@@ -103,8 +105,8 @@ impl<'a> Solver<'a> {
             let folder = self.runner.host.work_dir()?;
             if is_command(self.program()) {
                 for entry in fs::read_dir(std::env::current_dir()?)? {
-                    let (entry, named) = (entry?, [&self.files.input, &self.files.output]);
-                    if !named.contains(&&Some(entry.file_name().into())) {
+                    let entry = entry?;
+                    if self.may_link(entry.file_name().as_ref()) {
                         symlink(entry.path(), folder.join(entry.file_name()))?;
                     }
                 }
@@ -112,6 +114,14 @@ impl<'a> Solver<'a> {
             Ok(folder)
         };
         folder().map_err(|error| self.program().cannot_run(&error))
+    }
+
+    /// Not a file that could be an input or an output, which a write through the link would destroy.
+    fn may_link(&self, name: &Path) -> bool {
+        let is_data = name.extension().is_some_and(|kind| DATA.iter().any(|it| kind == *it));
+        let is_argument = self.program().files.iter().any(|it| it == name);
+        ![&self.files.input, &self.files.output].contains(&&Some(name.into()))
+            && (is_argument || !is_data)
     }
 
     pub(super) fn answer_in(
@@ -129,7 +139,7 @@ impl<'a> Solver<'a> {
         let mut run = self.runner.run(&self.program().arguments_around(&[]), job, start)?;
         run.ignored_input &= input_file.is_none_or(|file| file.is_unread());
         let written = run.printed_nothing().then(|| self.written_in(folder)).flatten();
-        Ok(Answer { run, written, dialogue: None })
+        Ok(Answer { run, written, ruling: None })
     }
 
     fn written_in(&self, folder: &Path) -> Option<String> {
@@ -147,21 +157,23 @@ impl<'a> Solver<'a> {
     /// mentions. A program that writes its answer to a file is stopped here, before it can run in
     /// the current folder and overwrite one of the user's.
     fn try_on_copies(&self, input: &[u8], limits: Limits) -> Result<(), Fault> {
-        let copies = || -> io::Result<_> {
-            let folder = self.runner.host.work_dir()?;
+        let folder = self.folder()?;
+        let copy_files = || -> io::Result<()> {
             let sources = self.program().files.iter().filter_map(|it| read_input(it).ok());
             let text = sources.fold(self.program().name.clone(), |all, it| all + &escaped(&it));
             for entry in fs::read_dir(".").into_iter().flatten().flatten() {
                 let is_named = entry.file_name().to_str().is_some_and(|name| text.contains(name));
+                let copy = folder.join(entry.file_name());
                 if is_named && entry.path().is_file() {
-                    let copy = folder.join(entry.file_name());
+                    // It may be there as a link already.
+                    let _ = fs::remove_file(&copy);
                     fs::write(&copy, read_input(&entry.path()).unwrap_or_default())?;
                     File::open(copy)?.set_modified(SystemTime::UNIX_EPOCH)?;
                 }
             }
-            Ok(folder)
+            Ok(())
         };
-        let folder = copies().map_err(|error| self.program().cannot_run(&error))?;
+        copy_files().map_err(|error| self.program().cannot_run(&error))?;
         let Answer { run, written, .. } = self.answer_in(&folder, input, limits, Start::Warm)?;
         let is_answer = |name: &String| run.ignored_input || Path::new(name).exists();
         written.filter(is_answer).map_or(Ok(()), |name| Err(self.uses_named_files(&name)))

@@ -20,10 +20,10 @@ use host::Group;
 pub(super) use host::{Host, WorkDir};
 use meter::{Meter, TICK};
 pub(crate) use run::Cost;
-pub(super) use run::{Ending, Run, escaped};
+pub(super) use run::{Ended, Ending, Run, escaped};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
-pub(super) use servers::{Ended, Servers, encoded};
+pub(super) use servers::{Servers, encoded};
 use streams::Outputs;
 pub(super) use streams::{InputFile, MOST_STDERR_BYTES};
 

@@ -11,6 +11,13 @@ use super::usage::own_peak_memory;
 const SHOWN_STDERR_LINES: usize = 20;
 const SHOWN_STDERR_BYTES: usize = 2_000;
 
+/// How a run ended by itself.
+#[derive(Debug, Default, Clone, Copy)]
+pub(in crate::program) struct Ended {
+    pub status: ExitStatus,
+    pub cost: Cost,
+}
+
 pub(in crate::program) struct Run {
     pub ending: Ending,
     pub stdout: Vec<u8>,

@@ -9,19 +9,12 @@ use std::ffi::OsStr;
 use std::io::{self, BufRead, BufReader, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
-use std::process::{Command, ExitStatus};
+use std::process::Command;
 use std::sync::Mutex;
 
 use tempfile::{NamedTempFile, TempPath};
 
-use super::{Cost, Ending, Group, Host, InputFile, Job, Meter, Outputs, Run, TICK};
-
-/// How a run ended by itself.
-#[derive(Debug, Default, Clone, Copy)]
-pub(in crate::program) struct Ended {
-    pub status: ExitStatus,
-    pub cost: Cost,
-}
+use super::{Cost, Ended, Ending, Group, Host, InputFile, Job, Meter, Outputs, Run, TICK};
 
 /// A pool of servers for one program. It grows to as many as are in use at once.
 pub(in crate::program) struct Servers<'a> {
@@ -81,7 +74,8 @@ impl<'a> Servers<'a> {
         let run = server.outputs.collect(job, ended, reply.as_ref().err().copied().flatten())?;
         let run = Run { ignored_input: server.input.is_unread(), ..run };
         server.runs += 1;
-        if reply.is_ok() && server.runs < self.lifetime {
+        // A server that has exceeded the memory limit would report that peak for every later run.
+        if reply.is_ok() && run.ending != Ending::MemoryLimit && server.runs < self.lifetime {
             self.idle.lock().expect("no thread panics").push(server);
         }
         Ok(run)

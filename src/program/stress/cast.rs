@@ -7,8 +7,7 @@ use std::{fs, thread};
 use sha2::{Digest, Sha256};
 
 use super::{Named, Stress};
-use crate::harness::Fault;
-use crate::harness::store::Origin;
+use crate::harness::{Fault, Origin};
 use crate::program::build::{Builder, Shim};
 use crate::program::generator::{FOR_GENERATORS, FOR_VALIDATORS, Maker};
 use crate::program::judge::{

@@ -109,7 +109,7 @@ impl<'a> Suite<'a> {
                 continue;
             }
             let wrong =
-                comparison.fault_in(name, &input, Some(&answer), actual).map_err(on_test)?;
+                comparison.failure_in(name, &input, Some(&answer), actual).map_err(on_test)?;
             if let Some(wrong) = wrong {
                 let token = |text: &[u8], index| {
                     let token = escaped(text).split_ascii_whitespace().nth(index).map(String::from);

@@ -8,18 +8,18 @@ use crate::harness::{Fault, Format, Recipe, Record, Subject, Unit, View};
 
 pub(super) struct Case<I> {
     pub input: I,
-    pub origin: Origin,
+    pub provenance: Provenance,
     pub size: Size,
 }
 
 #[derive(Clone)]
-pub(super) enum Origin {
+pub(super) enum Provenance {
     Choices(Recipe),
     /// A saved file, and the index of a case in it.
     Text(Arc<[u8]>, usize),
 }
 
-impl Origin {
+impl Provenance {
     pub fn remake<C>(&self, subject: &Subject<'_, C>) -> Result<(C, Option<Record>), Fault> {
         let remade = match self {
             Self::Choices(recipe) => {
@@ -69,7 +69,7 @@ impl<I> Format<Case<I>> for Cases<'_, I> {
             (self.0.format.map_or(Ok(Vec::new()), |it| it.parse(text))?, Arc::from(text));
         let case = |(index, input)| {
             let size = Size { items: usize::MAX, ..Size::default() };
-            Case { input, origin: Origin::Text(Arc::clone(&text), index), size }
+            Case { input, provenance: Provenance::Text(Arc::clone(&text), index), size }
         };
         Ok(inputs.into_iter().enumerate().map(case).collect())
     }

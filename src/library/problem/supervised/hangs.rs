@@ -5,26 +5,24 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use super::case::Origin;
+use super::case::Provenance;
 use super::{Doing, Found, GENERATOR, HELPER, Supervisor, helper_fault};
 use crate::harness::{Failure, Fault, Finding, Report, STACK_BYTES, Settings, campaign};
 use crate::library::supervision::{self, watch::Hang};
 
 impl<I: Send + 'static> Supervisor<I> {
     /// Whether the generator still returns. It may need a lock that the hanging case holds.
-    fn can_remake(&self, origin: &Origin, limit: Duration) -> bool {
-        let (problem, origin) = (Arc::clone(&self.problem), origin.clone());
-        let (sender, remade) = mpsc::channel();
-        let remake = move || sender.send(origin.remake(&problem.subject()).is_ok());
-        let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn(remake);
-        remade.recv_timeout(limit).is_ok()
+    fn generator_returns(&self, provenance: &Provenance, limit: Duration) -> bool {
+        let (problem, provenance) = (Arc::clone(&self.problem), provenance.clone());
+        returns_within(limit, Box::new(move || drop(provenance.remake(&problem.subject()))))
     }
 
     /// Reports a failure that was found before the hang, or else the hang.
     pub(super) fn after(&self, hang: &Hang<Doing>, settings: &Settings) -> Report {
         let hung = self.blame(hang, settings);
         let found = self.found.lock().expect("no thread panics").clone();
-        let Some(found) = found.filter(|it| self.can_remake(&it.origin, hang.limit)) else {
+        let Some(found) = found.filter(|it| self.generator_returns(&it.provenance, hang.limit))
+        else {
             return hung;
         };
         let mut report = self.shrunk(found, settings);
@@ -39,7 +37,7 @@ impl<I: Send + 'static> Supervisor<I> {
     /// shrinking, or another one does, this reports the smallest failure so far.
     fn shrunk(&self, found: Found, settings: &Settings) -> Report {
         if found.is_shrinking {
-            let mut report = self.report(&found.origin, found.failure, settings);
+            let mut report = self.report(&found.provenance, found.failure, settings);
             report.warnings.push("a smaller input hangs, so shrinking ended early".to_owned());
             return report;
         }
@@ -48,7 +46,7 @@ impl<I: Send + 'static> Supervisor<I> {
             Some(Found { is_shrinking: true, ..found.clone() });
         let shrunk = again.elsewhere(settings, move |subject, settings| {
             let mut report = Report::new(&subject, settings.seed);
-            match found.origin.remake(&subject) {
+            match found.provenance.remake(&subject) {
                 Ok((case, record)) => {
                     let finding = Finding { case, record, failure: found.failure };
                     campaign::conclude(subject, settings, finding, &mut report);
@@ -61,34 +59,36 @@ impl<I: Send + 'static> Supervisor<I> {
     }
 
     fn blame(&self, hang: &Hang<Doing>, settings: &Settings) -> Report {
-        let (subject, Doing { origin, turn }) = (self.problem.subject(), &hang.lane.case);
-        let origin = origin.lock().expect("no thread panics").clone().expect("a case has begun");
+        let (subject, Doing { provenance, turn }) = (self.problem.subject(), &hang.lane.case);
+        let provenance =
+            provenance.lock().expect("no thread panics").clone().expect("a case has begun");
         let running = supervision::still_running(hang.limit);
         let faulted = |fault| Report { fault: Some(fault), ..Report::new(&subject, settings.seed) };
-        let mut report =
-            match turn.load(Ordering::Relaxed) {
-                GENERATOR => faulted(Fault::new(format!("the generator {running}"))),
-                _ if !self.can_remake(&origin, hang.limit) => faulted(Fault::new(format!(
-                    "a case {running}, and cannot be shown, since the generator now hangs too"
-                ))),
-                HELPER => faulted(origin.remake(&subject).map_or_else(
+        let mut report = match turn.load(Ordering::Relaxed) {
+            GENERATOR => faulted(Fault::new(format!("the generator {running}"))),
+            _ if !self.generator_returns(&provenance, hang.limit) => faulted(Fault::new(format!(
+                "a case {running}, and cannot be shown, since the generator now hangs too"
+            ))),
+            HELPER => {
+                faulted(provenance.remake(&subject).map_or_else(
                     |fault| fault,
                     |(input, _)| helper_fault(&subject, &input, &running),
-                )),
-                solver => {
-                    let failure = supervision::hang(self.problem.solver_name(solver), hang.limit);
-                    self.report(&origin, failure, settings)
-                }
-            };
+                ))
+            }
+            solver => {
+                let failure = supervision::hang(self.problem.solver_name(solver), hang.limit);
+                self.report(&provenance, failure, settings)
+            }
+        };
         report.warnings.push(supervision::HOW_TO_SHRINK.to_owned());
         Report { cases: hang.cases, ..report }
     }
 
     /// Saves and reports a failure as it is.
-    fn report(&self, origin: &Origin, failure: Failure, settings: &Settings) -> Report {
+    fn report(&self, provenance: &Provenance, failure: Failure, settings: &Settings) -> Report {
         let subject = self.problem.subject();
         let mut report = Report::new(&subject, settings.seed);
-        match origin.remake(&subject) {
+        match provenance.remake(&subject) {
             Ok((case, record)) => {
                 let (finding, has_format) =
                     (Finding { case, record, failure }, subject.format.is_some());
@@ -100,4 +100,13 @@ impl<I: Send + 'static> Supervisor<I> {
         }
         report
     }
+}
+
+fn returns_within(limit: Duration, work: Box<dyn FnOnce() + Send>) -> bool {
+    let (sender, returned) = mpsc::channel();
+    let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+        work();
+        sender.send(())
+    });
+    returned.recv_timeout(limit).is_ok()
 }

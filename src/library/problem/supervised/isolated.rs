@@ -1,6 +1,6 @@
 //! A problem's cases, judged in a child process. Both processes run the generator.
 
-use super::case::{Case, Origin};
+use super::case::{Case, Provenance};
 use super::helper_fault;
 use crate::harness::{Failure, Fault, Purpose, Tally};
 use crate::library::problem::subject::Checked;
@@ -8,7 +8,7 @@ use crate::library::supervision::isolation::{self, Isolation, Mishap};
 use crate::library::supervision::wire::{Numbers, Wire, wire};
 
 pub(super) struct Request {
-    origin: Origin,
+    provenance: Provenance,
     focus: Option<Failure>,
     is_repeat: bool,
 }
@@ -19,9 +19,9 @@ pub(super) enum Reply {
     Faulted(Fault),
 }
 
-wire! { struct Request { origin, focus, is_repeat } }
+wire! { struct Request { provenance, focus, is_repeat } }
 wire! {
-    enum Origin { 0 Choices(recipe), 1 Text(text, index) }
+    enum Provenance { 0 Choices(recipe), 1 Text(text, index) }
     enum Reply { 0 Judged(failure, skipped, labels), 1 Faulted(fault) }
 }
 
@@ -33,7 +33,7 @@ pub(super) fn answer<I>(problem: &dyn Checked<I>, request: Request) -> Reply {
         Some(focus) => Purpose::Shrink(focus),
     };
     let mut tally = Tally::default();
-    let judged = request.origin.remake(&problem.subject()).and_then(|(input, _)| {
+    let judged = request.provenance.remake(&problem.subject()).and_then(|(input, _)| {
         problem.judge_by_turns(&input, purpose, &mut tally, &|turn| isolation::tell(&turn))
     });
     let labels = tally.labels.into_iter().map(|(name, count)| (name.to_owned(), count)).collect();
@@ -49,7 +49,7 @@ pub(super) fn check<I>(
     tally: &mut Tally,
 ) -> Result<Option<Failure>, Fault> {
     let (focus, is_repeat) = (purpose.focus().cloned(), matches!(purpose, Purpose::Repeat(_)));
-    let request = Request { origin: case.origin.clone(), focus, is_repeat };
+    let request = Request { provenance: case.provenance.clone(), focus, is_repeat };
     let (is_hurried, mut turn) = (matches!(purpose, Purpose::Shrink(_)), None);
     match isolation.call(&request, is_hurried, |news| turn = news)? {
         Ok(Reply::Faulted(fault)) => Err(fault),

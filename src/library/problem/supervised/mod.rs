@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
-use case::{Case, Cases, Origin};
+use case::{Case, Cases, Provenance};
 
 use super::subject::Checked;
 use crate::harness::tape::Size;
@@ -27,7 +27,7 @@ const HELPER: usize = usize::MAX - 1;
 /// What one thread is doing.
 #[derive(Default)]
 struct Doing {
-    origin: Mutex<Option<Origin>>,
+    provenance: Mutex<Option<Provenance>>,
     /// The index of the solver that is running, or `GENERATOR` or `HELPER`.
     turn: AtomicUsize,
 }
@@ -35,7 +35,7 @@ struct Doing {
 /// The smallest failure so far, which a hang must not hide.
 #[derive(Clone)]
 struct Found {
-    origin: Origin,
+    provenance: Provenance,
     size: Size,
     failure: Failure,
     is_shrinking: bool,
@@ -57,8 +57,8 @@ pub(super) fn run<I: Send + 'static>(problem: Arc<dyn Checked<I>>, settings: &Se
         let serve = |request| isolated::answer(&*supervisor.problem, request);
         let isolation = Isolation::new(settings, serve).map(RefCell::new);
         let worker = Worker { isolation, ..supervisor.worker() };
-        let work = || campaign::run(worker.subject(), settings, None);
-        supervisor.watch.here(settings, work, |hang| supervisor.after(&hang, settings))
+        let mut work = || campaign::run(worker.subject(), settings, None);
+        supervisor.watch.here(settings, &mut work, &|hang| supervisor.after(&hang, settings))
     };
     Report { tells_search: true, ..report }
 }
@@ -79,7 +79,8 @@ impl<I: Send + 'static> Supervisor<I> {
         work: impl FnOnce(Subject<'_, Case<I>>, &Settings) -> Report + Send + 'static,
     ) -> Result<Report, Hang<Doing>> {
         let (this, its_settings) = (Arc::clone(self), settings.clone());
-        self.watch.elsewhere(settings, move || work(this.worker().subject(), &its_settings))
+        self.watch
+            .elsewhere(settings, Box::new(move || work(this.worker().subject(), &its_settings)))
     }
 }
 
@@ -119,8 +120,8 @@ impl<I: Send + 'static> Worker<'_, I> {
         }
     }
 
-    fn watched<T>(&self, origin: &Origin, turn: usize, work: impl FnOnce() -> T) -> T {
-        *self.lane.case.origin.lock().expect("no thread panics") = Some(origin.clone());
+    fn watched<T>(&self, provenance: &Provenance, turn: usize, work: impl FnOnce() -> T) -> T {
+        *self.lane.case.provenance.lock().expect("no thread panics") = Some(provenance.clone());
         self.lane.case.turn.store(turn, Ordering::Relaxed);
         self.supervisor.watch.time(&self.lane, work)
     }
@@ -132,8 +133,8 @@ impl<I: Send + 'static> Worker<'_, I> {
             (best, _) => best.is_none(),
         };
         if is_better {
-            let (origin, failure) = (case.origin.clone(), failure.clone());
-            *found = Some(Found { origin, size: case.size, failure, is_shrinking: false });
+            let (provenance, failure) = (case.provenance.clone(), failure.clone());
+            *found = Some(Found { provenance, size: case.size, failure, is_shrinking: false });
         }
         if let Some(found) = found.as_mut() {
             found.is_shrinking |= purpose.focus().is_some();
@@ -143,10 +144,10 @@ impl<I: Send + 'static> Worker<'_, I> {
 
 impl<I: Send + 'static> Generator<Case<I>> for Worker<'_, I> {
     fn generate(&self, choices: &mut Choices<'_>) -> Result<Case<I>, NoCase> {
-        let origin = Origin::Choices(choices.recipe());
+        let provenance = Provenance::Choices(choices.recipe());
         let input =
-            self.watched(&origin, GENERATOR, || self.cases.0.generator.generate(choices))?;
-        Ok(Case { input, origin, size: choices.record().size })
+            self.watched(&provenance, GENERATOR, || self.cases.0.generator.generate(choices))?;
+        Ok(Case { input, provenance, size: choices.record().size })
     }
 
     fn tape_of(&self, case: &Case<I>) -> Option<Vec<Choice>> {
@@ -168,7 +169,7 @@ impl<I: Send + 'static> Oracle<Case<I>> for Worker<'_, I> {
         self.lane.cases.fetch_add(purpose.focus().is_none().into(), Ordering::Relaxed);
         let turn =
             |it: Option<usize>| self.lane.case.turn.store(it.unwrap_or(HELPER), Ordering::Relaxed);
-        let failure = self.watched(&case.origin, HELPER, || {
+        let failure = self.watched(&case.provenance, HELPER, || {
             problem.judge_by_turns(&case.input, purpose, tally, &turn)
         })?;
         Ok(failure.inspect(|failure| self.remember(case, failure, purpose)))

@@ -1,4 +1,4 @@
-//! How large an input from a validator sets out to be.
+//! The size and the biases that are chosen for one input before the validator runs.
 //!
 //! Nothing says which reads are sizes. So most sites draw small numbers and some do not, and if a
 //! size was among the others, the run is cut and repaired.
@@ -17,7 +17,7 @@ const RAREST_HUGE: u64 = 1_024;
 pub(super) struct Draft {
     pub decks: Vec<Deck>,
     /// How far a small number is from the simplest, at most.
-    pub reach: i8,
+    pub radius: i8,
     pub most_draws: usize,
 }
 
@@ -25,7 +25,8 @@ impl Draft {
     /// For the case with this number.
     pub fn first(ordinal: u64, rng: &mut Rng) -> Self {
         let is_due = ordinal.is_power_of_two() || ordinal.is_multiple_of(RAREST_HUGE);
-        // By chance, so that a case which the reference turns down is not made again and again.
+        // Not always: a case that is too long for the reference is made again with the same
+        // ordinal, and must be able to come out small.
         if ordinal >= FIRST_HUGE && is_due && rng.u8(..4) > 0 {
             Self::huge(rng)
         } else {
@@ -34,15 +35,15 @@ impl Draft {
     }
 
     pub fn small(rng: &mut Rng) -> Self {
-        let reach = pick(rng, &[2, 3, 3, 4, 4, 5, 6, 6, 8, 8, 10, 12, 16, 20, 30, 100]);
+        let radius = pick(rng, &[2, 3, 3, 4, 4, 5, 6, 6, 8, 8, 10, 12, 16, 20, 30, 100]);
         let (stylist, small_in_eight) = (Stylist::new(rng), pick(rng, &[8, 8, 6, 4, 2, 2]));
         let decks = (0..DECKS).map(|site| {
             // Sizes tend to come first.
             let is_small = rng.u8(..8) < small_in_eight || (site < 2 && rng.bool());
             let near = |offset| Move { anchor: Anchor::Simplest, offset };
-            if is_small { (-reach..=reach).map(near).collect() } else { deck(stylist, rng) }
+            if is_small { (-radius..=radius).map(near).collect() } else { deck(stylist, rng) }
         });
-        Self { decks: decks.collect(), reach, most_draws: 200 + 20 * reach as usize }
+        Self { decks: decks.collect(), radius, most_draws: 200 + 20 * radius as usize }
     }
 
     /// Some of the first reads are at their upper bounds.

@@ -25,17 +25,17 @@ use crate::program::{Limits, Program};
 /// The search stops if it has made this many drafts, and fewer than one in `ODDS` was valid.
 const FAIR_TRIAL: u64 = 150;
 const ODDS: u64 = 50;
-/// A validator may work for as long as a number that it has read says.
+/// A validator may loop up to a value that it has read, so small drafts get a short limit.
 const TIME_FOR_A_SMALL_DRAFT: Duration = Duration::from_millis(250);
 
 pub(super) struct Backwards<'a> {
     validator: Arc<Validator<'a>>,
     shimmed: Shimmed<'a>,
-    tally: Mutex<Tally>,
+    counts: Mutex<Counts>,
 }
 
 #[derive(Default)]
-struct Tally {
+struct Counts {
     drafts: u64,
     valid: u64,
     repaired: u64,
@@ -52,7 +52,7 @@ impl<'a> Backwards<'a> {
     pub fn new(validator: Arc<Validator<'a>>, compiled: Program) -> Self {
         let arguments = compiled.arguments_around(&[]);
         let shimmed = Shimmed::compiled(&validator.0, compiled, arguments);
-        Self { validator, shimmed, tally: Mutex::default() }
+        Self { validator, shimmed, counts: Mutex::default() }
     }
 
     fn terms(&self, most: usize, kept: usize) -> Terms {
@@ -87,18 +87,20 @@ impl<'a> Backwards<'a> {
         loop {
             let (attempt, repairs) = self.write(&draft, keeps_tape, &mut rng)?;
             let outcome = self.confirm(attempt)?;
-            let mut tally = self.tally.lock().expect("no thread panics");
-            tally.drafts += 1;
+            let mut counts = self.counts.lock().expect("no thread panics");
+            counts.drafts += 1;
             match outcome {
                 Ok(drawn) => {
-                    tally.valid += 1;
-                    tally.repaired += u64::from(repairs > 0);
+                    counts.valid += 1;
+                    counts.repaired += u64::from(repairs > 0);
                     return Ok(drawn);
                 }
-                Err(objection) => tally.last_objection = objection.or(tally.last_objection.take()),
+                Err(objection) => {
+                    counts.last_objection = objection.or(counts.last_objection.take())
+                }
             }
-            if tally.drafts >= FAIR_TRIAL && tally.valid * ODDS < tally.drafts {
-                return Err(self.hopeless(&tally));
+            if counts.drafts >= FAIR_TRIAL && counts.valid * ODDS < counts.drafts {
+                return Err(self.hopeless(&counts));
             }
             draft = Draft::small(&mut rng);
         }
@@ -118,19 +120,19 @@ impl<'a> Backwards<'a> {
         }
         let terms = self.terms(draft.most_draws, draft.most_draws);
         let limits = Limits { time: TIME_FOR_A_SMALL_DRAFT, ..Limits::HELPER };
-        repair::until_valid(draft.reach, rng, |seed, tape| {
+        repair::until_valid(draft.radius, rng, |seed, tape| {
             self.attempt(&terms.resume(seed, &draft.decks, tape), limits)
         })
     }
 
-    fn hopeless(&self, tally: &Tally) -> Fault {
+    fn hopeless(&self, counts: &Counts) -> Fault {
         let message = format!(
             "run backwards, the validator {} rejected {} of {}, even after repairs. This problem \
              needs a generator: give --gen.\n{}",
             self.validator.0.program.name,
-            tally.drafts - tally.valid,
-            count_of(tally.drafts, "input"),
-            tally.last_objection.as_deref().unwrap_or_default(),
+            counts.drafts - counts.valid,
+            count_of(counts.drafts, "input"),
+            counts.last_objection.as_deref().unwrap_or_default(),
         );
         Fault::new(message.trim_end())
     }
@@ -156,7 +158,7 @@ impl Kind for Backwards<'_> {
     }
 
     fn rejections(&self) -> Option<Rejections> {
-        let Tally { drafts, valid, repaired, .. } = *self.tally.lock().expect("no thread panics");
+        let Counts { drafts, valid, repaired, .. } = *self.counts.lock().expect("no thread panics");
         let share = |count| count as f64 / drafts as f64;
         (drafts > 0)
             .then(|| Rejections { rejected: share(drafts - valid), repaired: share(repaired) })

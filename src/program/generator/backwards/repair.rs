@@ -31,7 +31,7 @@ const TARGETS: [Target; 4] = [Target::LastDraws, Target::LastDraws, Target::Last
 /// `resume` runs the validator with a seed, on a tape that it continues. Returns the last attempt
 /// that counted, and how many repairs were tried.
 pub(super) fn until_valid(
-    reach: i8,
+    radius: i8,
     rng: &mut Rng,
     resume: impl Fn(u64, &[Choice]) -> Result<Attempt, Fault>,
 ) -> Result<(Attempt, usize), Fault> {
@@ -40,8 +40,8 @@ pub(super) fn until_valid(
         let Reply { status, count, choices } = &best.reply;
         let target = pick(rng, &TARGETS);
         let tape = match status {
-            Status::Cut => shortened(choices, reach.into(), rng),
-            Status::Rejected { .. } => changed(choices, target, reach.into(), rng),
+            Status::Cut => shortened(choices, radius.into(), rng),
+            Status::Rejected { .. } => changed(choices, target, radius.into(), rng),
             _ => None,
         };
         let Some(tape) = tape else { break };
@@ -67,20 +67,21 @@ pub(super) fn until_valid(
     Ok((best, repairs))
 }
 
-/// Lowers what seems to count a loop that was still running: a draw whose site has not come again.
-fn shortened(tape: &[Choice], reach: i128, rng: &mut Rng) -> Option<Vec<Choice>> {
+/// For a run that drew too much: lowers the draw that is probably the count of its last loop. That
+/// is one whose site has not come again.
+fn shortened(tape: &[Choice], radius: i128, rng: &mut Rng) -> Option<Vec<Choice>> {
     let last_of_site: HashMap<_, _> = tape.iter().zip(0..).map(|(it, at)| (it.site, at)).collect();
     let excess = |at: usize| tape[at].value - tape[at].simplest();
     let mut counts: Vec<usize> = last_of_site.into_values().filter(|&at| excess(at) > 0).collect();
     counts.retain(|&at| at + 2 * LAST_FEW < tape.len());
     counts.sort_unstable();
-    let large = counts.iter().find(|&&at| excess(at) > reach);
+    let large = counts.iter().find(|&&at| excess(at) > radius);
     let at = *large.or(counts.iter().max_by_key(|&&at| excess(at)))?;
-    let value = tape[at].simplest() + rng.i128(0..=reach.min(excess(at) - 1));
+    let value = tape[at].simplest() + rng.i128(0..=radius.min(excess(at) - 1));
     Some([&tape[..at], &[Choice { value, ..tape[at] }]].concat())
 }
 
-fn changed(tape: &[Choice], target: Target, reach: i128, rng: &mut Rng) -> Option<Vec<Choice>> {
+fn changed(tape: &[Choice], target: Target, radius: i128, rng: &mut Rng) -> Option<Vec<Choice>> {
     let free: Vec<usize> = (0..tape.len()).filter(|&at| tape[at].low < tape[at].high).collect();
     let last = free.len().checked_sub(1)?;
     let places: Vec<usize> = match target {
@@ -100,9 +101,9 @@ fn changed(tape: &[Choice], target: Target, reach: i128, rng: &mut Rng) -> Optio
     for at in places {
         let (choice, other) = (tape[at], tape[rng.usize(..tape.len())].value);
         let (Choice { value, low, high, .. }, simplest) = (choice, choice.simplest());
-        let near = |rng: &mut Rng, centre: i128, reach: i128| {
+        let near = |rng: &mut Rng, centre: i128, radius: i128| {
             let centre = centre.clamp(low, high);
-            rng.i128(low.max(centre - reach)..=high.min(centre + reach))
+            rng.i128(low.max(centre - radius)..=high.min(centre + radius))
         };
         tape[at].value = match rng.u8(..10) {
             0 => other,
@@ -112,8 +113,8 @@ fn changed(tape: &[Choice], target: Target, reach: i128, rng: &mut Rng) -> Optio
             2 => (high + 1 - other).rem_euclid(high + 1),
             3 | 4 => near(rng, value, 3),
             5.. if high - low < 16 => rng.i128(low..=high),
-            5 | 6 => near(rng, simplest, reach),
-            _ => near(rng, simplest, 2 * reach.max((value - simplest).abs())),
+            5 | 6 => near(rng, simplest, radius),
+            _ => near(rng, simplest, 2 * radius.max((value - simplest).abs())),
         }
         .clamp(low, high);
     }

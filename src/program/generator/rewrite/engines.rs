@@ -1,7 +1,8 @@
 //! Rewrites the uses of `<random>` and `rand` to those of `shims/steer.h`.
 //!
-//! A raw number from an engine is a draw too, but a poor one: `rng() % n` hardly falls when that
-//! does. So where the meaning is certain, `low + rng() % n` becomes one draw with its true bounds.
+//! A raw number from an engine is a draw too, but shrinks badly: lowering it does not lower
+//! `rng() % n`. So where the meaning is certain, `low + rng() % n` becomes one draw with its true
+//! bounds.
 
 use std::collections::HashSet;
 
@@ -14,8 +15,10 @@ const ENGINES: [&str; 5] =
 const DEVICE: &str = "random_device";
 const C_FUNCTIONS: [&str; 2] = ["rand", "random"];
 /// After one of these, nothing binds an operand more tightly than `%` does.
-const LOOSE: [&str; 16] =
-    ["(", "[", "{", "}", ",", ";", "=", "?", ":", "<", ">", "&", "|", "^", "+", "return"];
+const LOOSE: [&str; 18] = [
+    "(", "[", "{", "}", ",", ";", "=", "?", ":", "<", ">", "&", "|", "^", "+", "and", "or",
+    "return",
+];
 
 pub(super) fn steer(tokens: &[Token<'_>], language: Language, edits: &mut Edits) {
     let engines = if language == Language::C { HashSet::new() } else { engine_names(tokens) };
@@ -198,6 +201,7 @@ mod tests {
             ("= -9 + r() % 19;", "= -9 + remainder(r,  19, -offset(9, 0));"),
             ("= r() % n-- - (k + 1);", "= remainder(r,  n--, -offset((k + 1), 0)) - (k + 1);"),
             ("= f(x) + r() % 2 + i++;", "= f(x) + remainder(r,  2, 0) + i++;"),
+            ("= r() % 2 or r() % 3;", "= remainder(r,  2, 0) or remainder(r,  3, 0);"),
             ("= r() % (r() % 3);", "= remainder(r,  (remainder(r,  3, 0)), 0);"),
         ] {
             let declared = rewritten(&format!("std::mt19937 r; x {source}"));

@@ -17,7 +17,8 @@ struct Function<'a> {
     names: Vec<&'a str>,
 }
 
-/// Makes `rnd` draw. Its own state moves on beside that, and tells equal streams apart from others.
+/// Makes `rnd` draw from the shim. Its real state still advances, so that two engines with the same
+/// seed can be recognized.
 pub(super) fn steer(tokens: &[Token<'_>], edits: &mut Edits) {
     let draw = |low: &str, high: &str, lean: &str| {
         format!(
@@ -29,7 +30,7 @@ pub(super) fn steer(tokens: &[Token<'_>], edits: &mut Edits) {
         match (*name, &names[..]) {
             _ if *class != "random_t" || !is_signed => None,
             ("next", []) => Some(
-                "return crosscheck_draw(0, (1LL << 53) - 1, nextBits(48) + 1, 0) \
+                "return crosscheck_raw(0, 1LL << 53, nextBits(48) + 1) \
                  / double(1LL << 53);"
                     .to_owned(),
             ),

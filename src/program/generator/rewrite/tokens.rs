@@ -91,7 +91,9 @@ pub(super) fn text_at<'a>(tokens: &[Token<'a>], place: usize) -> &'a str {
 
 /// Whether it is a name, a keyword or a number.
 pub(super) fn is_word(text: &str) -> bool {
+    const OPERATORS: &str = "and and_eq bitand bitor compl not not_eq or or_eq xor xor_eq";
     text.starts_with(|it: char| it.is_alphanumeric() || it == '_')
+        && !OPERATORS.split(' ').any(|operator| operator == text)
 }
 
 /// The place of the bracket that closes the one at `opening`.

@@ -26,7 +26,7 @@ using Wide = __int128;
 using State = unsigned long long;
 
 constexpr size_t MOST_KEPT = 500'000;
-// Sites below this are the other side's own.
+// Sites below this are reserved for Crosscheck's own choices.
 constexpr unsigned FIRST_SITE = 1 << 16;
 constexpr int CALLS_IN_A_SITE = 6;
 constexpr size_t RECENT = 3;
@@ -107,7 +107,7 @@ struct Source {
         return low + (static_cast<unsigned __int128>(mixed(++chance)) * (high - low + 1) >> 64);
     }
 
-    // With a `lean`, the largest or else the least of that many more draws.
+    // testlib's `wnext`: the maximum of `lean` + 1 draws, or the minimum if `lean` is negative.
     Wide natural(Wide low, Wide high, int lean) {
         Wide value = uniform(low, high);
         for (int more = std::min(std::abs(lean), 1000); more > 0; more--) {
@@ -256,10 +256,6 @@ __attribute__((constructor(101))) void serve(int, char **arguments) {
     char *line = nullptr;
     for (size_t room = 0; getline(&line, &room, requests) > 0; fflush(replies)) {
         auto words = split(line, " \n");
-        if (!strcmp(words[0], "describe")) {
-            fputs("open\n", replies);
-            continue;
-        }
         delete source;
         source = source_for(words);
         record->given_up = nullptr;
@@ -297,13 +293,14 @@ Wide crosscheck_draw(Wide low, Wide high, State state, int lean) {
     return low + offset;
 }
 
-// Never the very top, at which `rand() / (double)RAND_MAX * n` would be `n`.
+// Never at the very ends, which chance does not reach and `ceil(rand() / (double)RAND_MAX * n)` and
+// the like rely on missing. The top needs a wider margin, since floats are rounded there.
 State crosscheck_raw(State low, State high, State state) {
-    Wide value = crosscheck_draw(low, high - 1, state, 0);
+    Wide value = crosscheck_draw(low + 1, high - 1 - ((high - low) >> 30), state, 0);
     return last_raw = value;
 }
 
-// Seeds that were drawn apart stay apart, even where shrinking has made them equal.
+// Engines seeded from different draws stay independent, even if shrinking makes those draws equal.
 State crosscheck_seed(State seed) {
     static std::unordered_map<State, State> aliases;
     if (last_raw == Wide(seed)) aliases[seed] = mixed(record->count);
@@ -338,7 +335,7 @@ void crosscheck_print(const char *text) {
     fputs(text, input);
 }
 
-// A validator has come to the end of its input. Kattis's accept with a status that is not zero.
+// A validator has come to the end of its input. From here on, Kattis's status 42 is a success.
 void crosscheck_end() {
     on_exit([](int status, void *) { status == 42 ? fflush(nullptr), _exit(0) : void(); }, nullptr);
 }

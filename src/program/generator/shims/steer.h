@@ -13,7 +13,7 @@ int crosscheck_rand(__int128 modulus, __int128 offset);
 
 namespace crosscheck {
 
-// Stands for the state of an engine, and moves it on.
+// A fingerprint of the engine's state. Taking it advances the engine.
 template <class Real>
 unsigned long long state_of(Real &engine) {
     unsigned long long first = engine();
@@ -129,7 +129,7 @@ template <class Iterator, class Draw>
     }
 }
 
-// These two fit better than the library's own.
+// More specialized than the library's `shuffle`, so overload resolution picks these two.
 template <class Iterator, class Real>
 void shuffle(Iterator first, Iterator last, crosscheck::Engine<Real> &engine) {
     crosscheck_shuffle(first, last,

@@ -10,6 +10,8 @@ from typing import Any
 from steer_draws import NARROW, Odds, Source, Stock
 
 FLOATS = 1 << 53
+# Chance never comes this near 0 or 1, and `ceil(random() * n)` and the like rely on that.
+MARGIN = 1 << 23
 MOST_REMEMBERED = 100_000
 
 
@@ -67,7 +69,7 @@ class Steered(Stock):
         return source.draw(low, high, odds)
 
     def random(self) -> float:
-        return self._draw(0, FLOATS - 1) / FLOATS
+        return (MARGIN + self._draw(0, FLOATS - 2 * MARGIN)) / FLOATS
 
     def _randbelow(self, n: int) -> int:
         return self._draw(0, n - 1) if n > 0 else 0
