@@ -3,7 +3,7 @@
 //! An evaluation is one call of the property after the first failure. Calls spent on showing that
 //! nothing simpler fails are listed apart.
 
-#[path = "../tests/shrinking/tasks.rs"]
+#[path = "../tests/library/shrinking/tasks.rs"]
 mod tasks;
 
 use std::cell::Cell;

@@ -77,7 +77,7 @@ fn from_three_files_to_a_fixed_bug() {
 
 #[test]
 fn the_readme_library_examples_are_the_ones_that_run() {
-    let (readme, test) = (read("README.md"), read("tests/readme.rs"));
+    let (readme, test) = (read("README.md"), read("tests/library/readme.rs"));
     let examples = blocks(&readme, "rust");
     assert_eq!([examples[1], examples[0]].join("\n"), test.split_once("\n\n").unwrap().1);
 }

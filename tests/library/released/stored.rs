@@ -9,7 +9,7 @@ use arbitrary::{Arbitrary, Unstructured};
 use crosscheck::{Choices, Problem, Settings, cannon, chess};
 
 fn path(name: &str) -> PathBuf {
-    [env!("CARGO_MANIFEST_DIR"), "tests/released/files", name].iter().collect()
+    [env!("CARGO_MANIFEST_DIR"), "released/files", name].iter().collect()
 }
 
 fn tree(choices: &mut Choices<'_>) -> String {

@@ -9,8 +9,11 @@ mod mishaps;
 mod package;
 mod problem;
 mod property;
+mod readme;
+mod released;
 mod reports;
 mod saved;
+mod shrinking;
 mod strategy;
 #[path = "../support/mod.rs"]
 mod support;
