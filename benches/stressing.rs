@@ -1,15 +1,29 @@
-//! `crosscheck stress` beside a shell loop and online-judge-tools, on the same generator and the
-//! same compiled programs. It needs g++ and Python. `PYTHON` picks the interpreter.
+//! `crosscheck stress` beside a shell loop, on the same generator and the same programs.
+//! It needs g++ and Python. `PYTHON` picks the interpreter.
 
 mod support;
 
 use std::fs;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Instant;
 
 use support::{CROSSCHECK, command, in_turns, median, seconds};
 
 const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples");
+
+/// `three_files/gen.py` in C++.
+const GENERATOR: &str = r#"#include <cstdio>
+#include <cstdlib>
+#include <random>
+std::mt19937 engine;
+int pick(int low, int high) { return std::uniform_int_distribution<>(low, high)(engine); }
+int main(int, char **words) {
+    engine.seed(atoi(words[1]));
+    int n = pick(1, 30), q = pick(1, 5);
+    printf("%d %d\n", n, q);
+    for (int i = 1; i <= n; i++) printf("%d%c", pick(-1000, 1000), i < n ? ' ' : '\n');
+    for (int left; q--; printf("%d %d\n", left, pick(left, n))) left = pick(1, n);
+}"#;
 
 fn main() {
     let folder = tempfile::tempdir().unwrap();
@@ -25,6 +39,8 @@ fn main() {
     fs::copy("a", "b").unwrap();
     // Importing `os` makes it a script that could leak state, and so gets a fork for each case.
     fs::write("forked.py", fs::read_to_string("gen.py").unwrap() + "import os\n").unwrap();
+
+    fs::write("gen.cpp", GENERATOR).unwrap();
 
     cases_a_second();
     println!("\n| Found and shrunk | Median of 11 seeds | Slowest |\n| --- | --: | --: |");
@@ -46,51 +62,46 @@ fn cases_a_second() {
         Command::new(python).args(["-c", "import sys; print(sys.executable, end='')"]).output();
     let python = String::from_utf8(found.unwrap().stdout).unwrap();
 
-    let ours = |generator: &str, jobs: &str| {
-        let arguments =
-            format!("stress a --reference b --gen {generator} --cases 5000 --seed 1 {jobs}");
-        5000.0 / seconds(&mut command(CROSSCHECK, &arguments))
+    let ours = |solution: &str, generator: &str, jobs: &str| {
+        let arguments = format!(
+            "stress {solution} --reference b --gen {generator} --cases 3000 --seed 1 {jobs}"
+        );
+        3000.0 / seconds(&mut command(CROSSCHECK, &arguments))
     };
-    let mut shell_loop = || {
-        let script = "for i in $(seq 100); do \"$0\" gen.py $i > in; ./a < in > x; ./b < in > y; cmp x y || exit; done";
-        100.0 / seconds(Command::new("sh").args(["-c", script, &python]))
+    let shell_loop = |solution: &str| {
+        let script = format!(
+            "for i in $(seq 60); do \"$0\" gen.py $i > in; {solution} < in > x; ./b < in > y; \
+             cmp x y || exit; done"
+        );
+        60.0 / seconds(Command::new("sh").args(["-c", &script, &python]))
     };
-    let mut oj = || {
-        let mut oj = command("oj", "generate-input --hack-actual ./a --hack-expected ./b");
-        // It passes no seed and stops only at a difference, so the generator counts its calls.
-        let generator = format!("sh -c 'echo >> count; exec {python} gen.py $$'");
-        fs::write("count", "").unwrap();
-        let Ok(mut child) = oj.arg(generator).stderr(Stdio::null()).spawn() else {
-            return f64::NAN;
-        };
-        std::thread::sleep(std::time::Duration::from_secs(2));
-        let count = || fs::read("count").unwrap().len() as f64;
-        let (before, started) = (count(), Instant::now());
-        std::thread::sleep(std::time::Duration::from_secs(4));
-        let rate = (count() - before) / started.elapsed().as_secs_f64();
-        child.kill().and_then(|()| child.wait()).unwrap();
-        rate
-    };
+    // The first run compiles the generator.
+    seconds(&mut command(CROSSCHECK, "stress a --reference b --gen gen.cpp --cases 1"));
     let names = [
         "The shell loop",
-        "`oj generate-input --hack`",
         "`stress`",
         "`stress --jobs 1`",
-        "`stress`, forking for each case",
+        "`stress`, with a script that needs a fork for each case",
+        "`stress`, with the generator in C++",
+        "The shell loop, with the solution in Python",
+        "`stress`, with the solution in Python",
     ];
     let rates = in_turns(
         3,
         [
-            &mut shell_loop,
-            &mut oj,
-            &mut || ours("gen.py", ""),
-            &mut || ours("gen.py", "--jobs 1"),
-            &mut || ours("forked.py", ""),
+            &mut || shell_loop("./a"),
+            &mut || ours("a", "gen.py", ""),
+            &mut || ours("a", "gen.py", "--jobs 1"),
+            &mut || ours("a", "forked.py", ""),
+            &mut || ours("a", "gen.cpp", ""),
+            &mut || shell_loop("\"$0\" brute.py"),
+            &mut || ours("brute.py", "gen.py", ""),
         ],
     );
     println!("| Tester | Cases a second | Times the loop |\n| --- | --: | --: |");
-    for (name, rate) in names.into_iter().zip(rates).filter(|(_, rate)| !rate.is_nan()) {
-        println!("| {name} | {rate:.0} | {:.1} |", rate / rates[0]);
+    for (name, rate) in names.into_iter().zip(rates) {
+        let loop_rate = rates[if name.ends_with("in Python") { 5 } else { 0 }];
+        println!("| {name} | {rate:.0} | {:.1} |", rate / loop_rate);
     }
 }
 

@@ -12,7 +12,8 @@ pub(super) fn hard_board(choices: &mut Choices<'_>, sizes: &Sizes) -> Vec<i128> 
     let mut cells = match choices.uniform(8) {
         0 => return choices_of(&board(choices, sizes)),
         1 | 2 => periodic(choices, fewest, most),
-        // Without blanks a jump has one landing, so only a detour can mend a wrong parity.
+        // Without blanks every jump is a capture, so the cannon may have to jump backwards to line
+        // up with the king.
         3 | 4 => {
             choices.vec(fewest..=most, |it| it.pick(&[Cell::Enemy, Cell::Enemy, Cell::Friend]))
         }

@@ -1,4 +1,4 @@
-//! Boards for every engine.
+//! The generator of boards that random search, sweeps, fuzzing and shrinking share.
 //!
 //! A board is recorded as a direction and three rows of cells: behind the cannon, between it and
 //! the king, and beyond the king.

@@ -6,7 +6,7 @@ use crate::contest::Sizes;
 use crate::harness::Choices;
 
 pub(super) fn hard_position(choices: &mut Choices<'_>, sizes: &Sizes) -> Vec<i128> {
-    // A fuzzer's bytes must keep their meaning, and they never stood for patterns.
+    // A fuzzer's saved bytes must keep standing for the same position, so they get no patterns.
     let is_regular = choices.bytes_left().is_none() && choices.uniform(4) == 0;
     let pattern = is_regular.then(|| pattern(choices));
     let pattern = pattern.filter(|position| sizes.contains(&position.pieces().len()));

@@ -1,4 +1,4 @@
-//! Positions for every engine.
+//! The generator of positions that random search, sweeps, fuzzing and shrinking share.
 //!
 //! A position is recorded as its pieces from `A1` upwards. Each has a square, a kind, and how many
 //! of the pieces before it are listed after it.

@@ -38,7 +38,7 @@ pub struct Contest<I: 'static, O: 'static> {
     pub(crate) write_answer: fn(&mut Vec<u8>, u64, &O),
     pub(crate) explain: fn(&I, &O) -> String,
 
-    /// Draws an input literally, so that there is one way to make each.
+    /// Draws an input cell by cell or piece by piece, so that each has exactly one tape.
     pub(crate) generate: fn(&mut Choices<'_>, &Sizes) -> I,
     /// The choices for `generate` that make a random input worth solving.
     pub(crate) aim: fn(&mut Choices<'_>, &Sizes) -> Vec<i128>,

@@ -31,7 +31,7 @@ impl<I, O> Contest<I, O> {
     pub(crate) fn draw_any(&self, choices: &mut Choices<'_>) -> I {
         let usual = *self.sizes.start()..=*self.contest_sizes.end();
         if choices.bytes_left().is_some() {
-            // Bytes must keep their meaning, and so their sizes.
+            // A fuzzer's saved bytes must keep standing for the same input, so they get no larger one.
             return self.draw(choices, &usual);
         }
         choices.aim(|choices| {

@@ -1,4 +1,4 @@
-//! The engine, which knows no game, process or terminal.
+//! The engine, which knows no game and starts no process.
 //!
 //! A [`Subject`] is a generator, which makes cases out of [`Choices`], and an oracle, which judges
 //! them. What the generator drew is recorded as a [`tape`]. In a [`campaign`], one [`search`] runs

@@ -16,7 +16,7 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
 }
 
 /// Runs each `$` line of the page's console blocks, and expects what follows it.
-fn replay(page: &str, scratch: &Scratch, compared: fn(&str) -> String) {
+fn replay(page: &str, scratch: &Scratch) {
     let transcripts = format!("\n{}", blocks(&read(page), "console").concat());
     let steps: Vec<&str> = transcripts.split("\n$ ").skip(1).collect();
     assert!(!steps.is_empty(), "{page} has no transcript");
@@ -25,24 +25,19 @@ fn replay(page: &str, scratch: &Scratch, compared: fn(&str) -> String) {
         let ran = scratch.finish(&mut scratch.shell(line));
         let printed = ran.stdout + &ran.stderr;
         assert_eq!(
-            compared(printed.trim_end()),
-            compared(expected.trim_end()),
+            unmeasured(printed.trim_end()),
+            unmeasured(expected.trim_end()),
             "{page}: {line}\n{printed}"
         );
     }
 }
 
-fn untimed(text: &str) -> String {
+/// Without the times and the amounts of memory, which vary. All else must match.
+fn unmeasured(text: &str) -> String {
     let words: Vec<&str> = text.split(' ').collect();
-    let is_time = |at: usize| words.get(at + 1) == Some(&"s");
-    (0..words.len()).filter(|&at| !is_time(at)).map(|at| words[at]).collect::<Vec<_>>().join(" ")
-}
-
-/// Without figures and quoted text, for an example that has several minima. Which one the
-/// shrinker reaches depends on how much it can try in its time.
-fn outline(text: &str) -> String {
-    let unquoted = text.lines().filter(|line| !line.starts_with("    "));
-    unquoted.collect::<String>().replace(|it: char| it.is_ascii_digit(), "")
+    let is_unit = |word: &&str| ["s", "s,", "MiB"].contains(&word.lines().next().unwrap_or(""));
+    let is_measure = |at: usize| words.get(at + 1).is_some_and(is_unit);
+    (0..words.len()).filter(|&at| !is_measure(at)).map(|at| words[at]).collect::<Vec<_>>().join(" ")
 }
 
 fn in_a_checkout() -> Scratch {
@@ -53,12 +48,12 @@ fn in_a_checkout() -> Scratch {
 
 #[test]
 fn the_readme_transcript() {
-    replay("README.md", &in_a_checkout(), untimed);
+    replay("README.md", &in_a_checkout());
 }
 
 #[test]
 fn the_problems_page() {
-    replay("docs/problems.md", &in_a_checkout(), untimed);
+    replay("docs/problems.md", &in_a_checkout());
 }
 
 #[test]
@@ -70,7 +65,6 @@ fn from_three_files_to_a_fixed_bug() {
         replay(
             "docs/any-problem.md",
             &["sol.cpp", "brute.py", "gen.py"].into_iter().fold(Scratch::new(), copy),
-            outline,
         );
     }
 }

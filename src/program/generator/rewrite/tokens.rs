@@ -13,7 +13,7 @@ pub(super) struct Token<'a> {
     length: usize,
 }
 
-/// Those of the standard library are left out.
+/// The tokens of the user's code and of testlib.h. System headers are left out.
 #[derive(Default)]
 pub(super) struct Tokens<'a> {
     pub users: Vec<Token<'a>>,

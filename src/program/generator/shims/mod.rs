@@ -28,8 +28,9 @@ pub(super) struct Shimmed<'a>(Servers<'a>);
 
 impl<'a> Shimmed<'a> {
     pub fn python(runner: &Runner<'a>) -> Result<Self, Fault> {
-        // Otherwise a set of strings would come out in a different order in each interpreter.
-        let variables = &[("PYTHONHASHSEED", "0")];
+        // Without these, a set of strings would have another order in each interpreter, and
+        // numpy's threads would be stopped and started again around each fork.
+        let variables = &[("PYTHONHASHSEED", "0"), ("OPENBLAS_NUM_THREADS", "1")];
         let servers = python::servers(runner.host, &runner.program, PYTHON, variables);
         servers.map(Self).map_err(|error| runner.program.cannot_run(&error))
     }

@@ -12,7 +12,7 @@ if shape == "list":
     print(n, *np.random.randint(1, 1001, size=n))
 elif shape == "tree":
     for child in range(2, n + 1):
-        print(rng.integers(1, child), child, rng.integers(1000))
+        print(rng.integers(1, child), child, rng.integers(10**6))
 elif shape == "string":
     text = "".join(rng.choice(list("abc"), n))
     print(text, 90 * ("cab" in text))

@@ -13,7 +13,7 @@ static void print_shape(const char *shape) {
     } else if (!strcmp(shape, "tree")) {
         for (int child = 2; child <= n; child++) {
             int parent = pick(1, child - 1);
-            printf("%d %d %d\n", parent, child, pick(0, 999));
+            printf("%d %d %d\n", parent, child, pick(0, 999999));
         }
     } else if (!strcmp(shape, "string")) {
         char text[41] = "";

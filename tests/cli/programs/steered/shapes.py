@@ -10,7 +10,7 @@ if shape == "list":
     print(n, *(random.randint(1, 1000) for _ in range(n)))
 elif shape == "tree":
     for child in range(2, n + 1):
-        print(random.randint(1, child - 1), child, random.randint(0, 999))
+        print(random.randint(1, child - 1), child, random.randint(0, 999999))
 elif shape == "string":
     text = "".join(random.choice("abc") for _ in range(n))
     print(text, 90 * ("cab" in text))
