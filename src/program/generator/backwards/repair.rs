@@ -15,6 +15,9 @@ use crate::program::generator::protocol::{Reply, Status};
 /// How many repairs may be tried in all, and in a row without getting further.
 const MOST_REPAIRS: usize = 400;
 const MOST_IN_VAIN: usize = 50;
+/// After one of these numbers of repairs, the input is made shorter. A long one may need hundreds,
+/// which is worth it only now and then.
+const PATIENCES: [usize; 12] = [8, 8, 8, 12, 12, 12, 20, 20, 20, 40, 40, 200];
 const LAST_FEW: usize = 4;
 
 /// Which draws a repair changes.
@@ -36,11 +39,15 @@ pub(super) fn until_valid(
     resume: impl Fn(u64, &[Choice]) -> Result<Attempt, Fault>,
 ) -> Result<(Attempt, usize), Fault> {
     let (mut best, mut repairs, mut last_gain) = (resume(rng.u64(..), &[])?, 0, 0);
+    let patience = pick(rng, &PATIENCES);
     while repairs < MOST_REPAIRS.min(last_gain + MOST_IN_VAIN) {
         let Reply { status, count, choices } = &best.reply;
         let target = pick(rng, &TARGETS);
+        let is_too_long = *status == Status::Cut || (repairs + 1) % patience == 0;
+        let shorter = is_too_long.then(|| shortened(choices, radius.into(), rng)).flatten();
+        let is_fresh_start = shorter.is_some();
         let tape = match status {
-            Status::Cut => shortened(choices, radius.into(), rng),
+            Status::Cut | Status::Rejected { .. } if is_fresh_start => shorter,
             Status::Rejected { .. } => changed(choices, target, radius.into(), rng),
             _ => None,
         };
@@ -48,6 +55,7 @@ pub(super) fn until_valid(
         let attempt = resume(rng.u64(..), &tape)?;
         repairs += 1;
         let is_kept = match (*status, attempt.reply.status) {
+            _ if is_fresh_start => true,
             (Status::Rejected { passed: before }, Status::Rejected { passed }) => {
                 let (old, new) = ((before, *count), (passed, attempt.reply.count));
                 // Any other change that only makes the input longer has mended nothing.
@@ -67,8 +75,8 @@ pub(super) fn until_valid(
     Ok((best, repairs))
 }
 
-/// For a run that drew too much: lowers the draw that is probably the count of its last loop. That
-/// is one whose site has not come again.
+/// Lowers the draw that is probably the count of the last loop, and drops those after it. A count is
+/// a draw whose site has not come again.
 fn shortened(tape: &[Choice], radius: i128, rng: &mut Rng) -> Option<Vec<Choice>> {
     let last_of_site: HashMap<_, _> = tape.iter().zip(0..).map(|(it, at)| (it.site, at)).collect();
     let excess = |at: usize| tape[at].value - tape[at].simplest();
