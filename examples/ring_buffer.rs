@@ -15,6 +15,10 @@ struct Ring {
 }
 
 impl Ring {
+    fn new() -> Self {
+        Self { slots: vec![0; 2], head: 0, len: 0 }
+    }
+
     fn push(&mut self, value: u8) {
         if self.len == self.slots.len() {
             // The mistake: items that have wrapped round are not moved.
@@ -35,7 +39,7 @@ impl Ring {
 
 fn main() {
     let queue = crosscheck::property(|choices| {
-        Machine::new((Ring { slots: vec![0; 2], head: 0, len: 0 }, VecDeque::new()))
+        Machine::new((Ring::new(), VecDeque::new()))
             .operation("push", |(ring, model), choices| {
                 let value = choices.int(..);
                 ring.push(value);

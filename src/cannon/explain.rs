@@ -11,11 +11,14 @@ const WINDOW: usize = 40;
 pub(super) fn explain(board: &Board, &answer: &u32) -> String {
     let mut cells = board.cells().to_vec();
     let mut drawing = format!("start  {}\n", window(&cells, board.cannon()));
-    let moves = if answer == 0 { Vec::new() } else { search::shortest_moves(board) };
     if answer == 0 {
-        drawing.push_str("       the king cannot be taken\n");
+        return drawing + "       the king cannot be taken\n";
     }
-    for (step, number) in moves.iter().filter(|_| moves.len() == answer as usize).zip(1..) {
+    let moves = search::shortest_moves(board);
+    if moves.len() != answer as usize {
+        return drawing + "       no moves to draw: the search gives another answer\n";
+    }
+    for (step, number) in moves.iter().zip(1..) {
         let outcome = match cells[step.to] {
             Cell::King => ", takes the king",
             Cell::Enemy => ", takes an enemy",
@@ -41,4 +44,19 @@ fn window(cells: &[Cell], centre: usize) -> String {
     }
     let mark = |is_cut, mark| if is_cut { mark } else { '|' };
     format!("{}{letters}{}", mark(start > 0, '<'), mark(end < cells.len(), '>'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cannon::samples::board;
+
+    #[test]
+    fn moves_for_another_answer_are_not_drawn() {
+        let drawing = explain(&board("CEK"), &2);
+        assert_eq!(
+            drawing,
+            "start  CEK\n       no moves to draw: the search gives another answer\n"
+        );
+    }
 }
