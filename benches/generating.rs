@@ -71,7 +71,7 @@ fn a_million_edges() {
     let script = "from random import randint\nn = 10**6\nprint(n)\n\
         print('\\n'.join(f'{randint(1, n)} {randint(1, n)} {randint(1, 100)}' for _ in range(n)))";
     std::fs::write("gen.py", script).unwrap();
-    std::fs::write("idle.c", "int main() {}").unwrap();
+    std::fs::write("idle.c", "#include <stdio.h>\nint main() { putchar(getchar()); }").unwrap();
     let stress = "stress idle.c --reference idle.c --gen gen.py --time 3s --jobs 1";
     let measure = |line: &str| {
         let time = seconds(&mut command("time", &format!("--format %M --output peak {line}")));

@@ -8,6 +8,7 @@ use super::{ReadError, SyntaxError, quote};
 
 /// Small enough to stay in the second-level cache between the read and the scan.
 const BUFFER_BYTES: usize = 128 * 1024;
+const CACHE_LINE: usize = 64;
 /// Far more than any valid count needs, so that an overflow is reported as one.
 const LONGEST_NUMBER: usize = 64;
 /// The end-of-file mark of old Windows tools.
@@ -32,6 +33,8 @@ pub(crate) struct Reader<'a> {
     /// `buffer[start..end]` is read but not yet consumed.
     start: usize,
     end: usize,
+    /// How many bytes the source has given.
+    received: u64,
     exhausted: bool,
     place: Place,
     after_carriage_return: bool,
@@ -52,6 +55,7 @@ impl<'a> Reader<'a> {
             buffer: vec![0; BUFFER_BYTES],
             start: 0,
             end: 0,
+            received: 0,
             exhausted: false,
             place,
             after_carriage_return: false,
@@ -130,7 +134,7 @@ impl<'a> Reader<'a> {
     /// Reads more if the buffer holds only the three bytes that the decoder took to look for a byte
     /// order mark.
     pub fn top_up(&mut self) -> io::Result<()> {
-        if self.end <= 3 { self.fill(self.buffered().len() + 1) } else { Ok(()) }
+        if self.received <= 3 { self.fill(self.buffered().len() + 1) } else { Ok(()) }
     }
 
     /// Whether the next token may have to be waited for.
@@ -225,13 +229,24 @@ impl<'a> Reader<'a> {
     /// Reads until `wanted` bytes are buffered or the source ends.
     fn fill(&mut self, wanted: usize) -> io::Result<()> {
         while self.buffered().len() < wanted && !self.exhausted {
-            self.buffer.copy_within(self.start..self.end, 0);
-            (self.start, self.end) = (0, self.end - self.start);
+            self.make_room();
             let count = self.source.read(&mut self.buffer[self.end..])?;
             self.end += count;
+            self.received += count as u64;
             self.exhausted = count == 0;
         }
         Ok(())
+    }
+
+    /// Moves the unconsumed bytes to near the front, where each byte has the same place in its
+    /// cache line as it has in the file. On some AMD processors, the kernel copies several times
+    /// slower if the two are a few bytes apart.
+    fn make_room(&mut self) {
+        let kept = self.buffered().len();
+        let consumed = (self.received - kept as u64) as usize;
+        let start = consumed.wrapping_sub(self.buffer.as_ptr().addr()) % CACHE_LINE;
+        self.buffer.copy_within(self.start..self.end, start);
+        (self.start, self.end) = (start, start + kept);
     }
 }
 

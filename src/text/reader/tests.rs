@@ -1,6 +1,6 @@
 use std::io::{self, Read};
 
-use super::{BUFFER_BYTES, Reader, Scanned};
+use super::{BUFFER_BYTES, CACHE_LINE, Reader, Scanned};
 use crate::text::{ReadError, Trickle};
 
 /// Every token as `text@line:column`, then any error other than running out of tokens.
@@ -96,11 +96,33 @@ fn ctrl_z_is_allowed_only_at_the_end() {
 
 #[test]
 fn a_token_or_a_character_may_straddle_two_buffers() {
-    for spaces in BUFFER_BYTES - 8..BUFFER_BYTES + 4 {
+    for spaces in BUFFER_BYTES - CACHE_LINE - 8..BUFFER_BYTES + 4 {
         let text = " ".repeat(spaces) + "a车b\r\nc";
         let expected = format!("a车b@1:{} c@2:1", spaces + 1);
         assert_eq!(tokens_of(Reader::new(text.as_bytes())), expected);
     }
+}
+
+#[test]
+fn reads_line_up_with_the_file_in_the_cache() {
+    /// Gives a thousand bytes a read, and so cuts some of the characters in two.
+    struct Pieces<'a> {
+        text: &'a [u8],
+        offset: usize,
+    }
+    impl Read for Pieces<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            // The decoder reads the first three bytes into a buffer of its own.
+            if self.offset >= 3 {
+                assert_eq!(buffer.as_ptr().addr() % CACHE_LINE, self.offset % CACHE_LINE);
+            }
+            let count = self.text[self.offset..].take(1000).read(buffer)?;
+            self.offset += count;
+            Ok(count)
+        }
+    }
+    let text = "\u{2003}".repeat(5000) + "a";
+    assert_eq!(tokens_of(Reader::new(Pieces { text: text.as_bytes(), offset: 0 })), "a@1:5001");
 }
 
 #[test]
