@@ -19,7 +19,7 @@ const fn digit(number: usize) -> u8 {
 /// three bytes that follow.
 ///
 /// Every copy has a fixed size, so none calls `memcpy`, and no branch depends on whether a small
-/// number has one digit or three. A million chess answers take about 11 ms less than with `itoa`.
+/// number has one digit or three. That makes it faster here than `itoa`.
 #[inline(always)]
 pub(crate) fn write_decimal(room: &mut [u8], number: u64) -> usize {
     if number >= 1000 {

@@ -62,7 +62,7 @@ impl Strides {
         walk.follow(index(doubled_digits(first) << (8 * blanks)));
         let mut letters = heading.skip(letters, STRIDE - blanks);
 
-        // Working out eight indices at once takes about 13% off a file of 200-cell boards.
+        // Working out eight indices at once is faster than one by one.
         while let Some((block, rest)) = heading.split_block(simd, letters) {
             for index in indices(block) {
                 walk.follow(index);
