@@ -45,12 +45,26 @@ fn the_first_to_fail_decides() {
         ("guesser-aborts", "run_time_error"),
         ("guesser-late", "run_time_error"),
         ("guesser-rambles", "wrong_answer"),
+        ("guesser-loses", "run_time_error"),
+        ("guesser-grumbles", "wrong_answer"),
         ("guesser-spins", "time_limit_exceeded"),
     ] {
         let report = on_a_test(solution, "testlib", "--time-limit 200ms", 1);
         assert_eq!(report["verdict"], verdict, "{solution}");
         assert!(!report["detail"].to_string().contains("flush"));
     }
+}
+
+#[test]
+fn a_crash_after_the_interactor_has_begun_to_leave_is_not_first() {
+    let scratch = Scratch::new()
+        .with("t/1.in", "30\n")
+        .with_script("sol", "read reply || exit 9")
+        .with_script("judge", "exec >&-; sleep 0.3; exit 1");
+    assert_eq!(
+        scratch.json("stress sol --interactor judge --tests t", 1)["verdict"],
+        "wrong_answer"
+    );
 }
 
 #[test]

@@ -57,7 +57,12 @@ impl Interactor<'_> {
             (ours, Job::new(b"", interactor.program.with_overhead(Limits::HELPER))),
             |run| run.exit_code() == Some(protocol.accepting_status()),
         );
-        let conversation = conversation.map_err(|error| program.cannot_finish(&error, started))?;
+        let mut conversation =
+            conversation.map_err(|error| program.cannot_finish(&error, started))?;
+        let is_accepted = conversation.interactor.exit_code() == Some(protocol.accepting_status());
+        if conversation.was_hung_up_on && !is_accepted && conversation.solution.lost_a_thread() {
+            conversation.solution.ending = Ending::Exception;
+        }
         let (objection, hint) = self.judge(&conversation, &folder).map_err(|fault| {
             let said = transcript(&conversation.turns).replace('\n', "\n  ");
             Fault::new(format!("{}\nThe conversation:\n  {said}", fault.message))

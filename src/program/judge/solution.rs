@@ -226,7 +226,9 @@ impl<'a> Solution<'a> {
         let expected = if is_settled { &Expected::Nothing } else { expected };
         let objection = ruling.as_ref().and_then(|it| it.objection.as_deref());
         let wrong = self.wrong_answer(input, expected, &run, objection)?;
-        if run.lost_a_thread() && (wrong.is_some() || expected.text().is_none()) {
+        // After an objection, the exception is only the reaction to it.
+        let is_unexplained = objection.is_none() && (wrong.is_some() || expected.text().is_none());
+        if run.lost_a_thread() && is_unexplained {
             run.ending = Ending::Exception;
         }
         let mut failure = match wrong {

@@ -4,9 +4,11 @@
 //! when the other exits, so that it is certain which of two failures came first.
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, ExitStatus};
 
-use rustix::event::{PollFd, PollFlags};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::Signal;
 
 use super::{Ending, Host, Job, Outputs, Process, Run, usage, wait_for_any};
 
@@ -84,7 +86,7 @@ pub(in crate::program) fn converse(
             interactor.end(ending)?;
         }
         if interactor.run.as_ref().is_some_and(|run| !accepts(run)) && solution.run.is_none() {
-            solution.end(Some(Ending::Status(ExitStatus::default())))?;
+            solution.stop()?;
         }
 
         if interactor.stdout.is_none() && solution.inbox.is_empty() {
@@ -94,10 +96,12 @@ pub(in crate::program) fn converse(
         let has_ended_well = solution.run.as_ref().is_some_and(|run| run.exit_code() == Some(0));
         if solution.stdout.is_none()
             && interactor.inbox.is_empty()
-            && interactor.run.is_none()
+            && interactor.stdin.is_some()
             && (has_ended_well || interactor.is_idle())
         {
-            (interactor.stdin, was_hung_up_on) = (None, true);
+            // One that is exiting may look idle too, but it has closed its stdout.
+            was_hung_up_on = interactor.can_still_speak()?;
+            interactor.stdin = None;
         }
     }
     let (solution, interactor) = solution.run.zip(interactor.run).expect("both have ended");
@@ -177,6 +181,13 @@ impl<'a> Party<'a> {
         Ok(self.run.is_none() && self.process.has_exited()?)
     }
 
+    fn can_still_speak(&self) -> io::Result<bool> {
+        let Some(stdout) = &self.stdout else { return Ok(false) };
+        let mut watched = [PollFd::new(stdout, PollFlags::IN)];
+        rustix::io::retry_on_intr(|| poll(&mut watched, Some(&Timespec::default())))?;
+        Ok(!watched[0].revents().contains(PollFlags::HUP))
+    }
+
     fn is_idle(&self) -> bool {
         self.run.is_some() || usage::of_tree(self.process.group.pid()).is_none_or(|it| !it.is_busy)
     }
@@ -197,6 +208,20 @@ impl<'a> Party<'a> {
         Ok(is_flooded
             .then_some(Ending::OutputLimit)
             .or(self.process.meter.exceeded_unless(is_owed)))
+    }
+
+    /// Kills it, which is no failure of its own. But a program closes its stdout a moment before
+    /// it is seen to exit, and one that was already exiting keeps its status.
+    fn stop(&mut self) -> io::Result<()> {
+        self.end(None)?;
+        let is_killed = |run: &&mut Run| match run.ending {
+            Ending::Status(status) => status.signal() == Some(Signal::KILL.as_raw()),
+            _ => false,
+        };
+        if let Some(run) = self.run.as_mut().filter(is_killed) {
+            run.ending = Ending::Status(ExitStatus::default());
+        }
+        Ok(())
     }
 
     fn end(&mut self, cut_short: Option<Ending>) -> io::Result<()> {

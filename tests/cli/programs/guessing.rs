@@ -38,6 +38,11 @@ fn guess(flaw: &str) {
             "buffers" => {}
             "aborts" => process::abort(),
             "rambles" => println!("what"),
+            "loses" => return eprintln!("Exception in thread"),
+            "grumbles" => {
+                eprintln!("Exception in thread");
+                println!("what");
+            }
             "spins" => loop {
                 std::hint::spin_loop();
             },
