@@ -31,8 +31,8 @@ fn prove(automaton: Automaton<'_>) -> Result<(), Flaw> {
         return Err(Flaw::CountsBlanks);
     }
     let mut boards = representatives(automaton)?;
-    let solver = boards.find(|board| !satisfies_equation(automaton, board));
-    solver.map_or(Ok(()), |board| Err(Flaw::BreaksEquation(board)))
+    let culprit = boards.find(|board| !satisfies_equation(automaton, board));
+    culprit.map_or(Ok(()), |board| Err(Flaw::BreaksEquation(board)))
 }
 
 /// The shortest-path equation, which only the true distances satisfy on every board.
@@ -177,9 +177,9 @@ mod tests {
     fn rejects_a_window_one_piece_too_narrow() {
         let short_behind = Window { behind: WINDOW.behind - 1, ..WINDOW };
         let short_beyond = Window { beyond: WINDOW.beyond - 1, ..WINDOW };
-        for (window, solver) in [(short_behind, "EFECKE"), (short_beyond, "CKEEFE")] {
+        for (window, culprit) in [(short_behind, "EFECKE"), (short_beyond, "CKEEFE")] {
             let verdict = prove(automaton(&derive(window)));
-            assert_eq!(verdict, Err(Flaw::BreaksEquation(board(solver))));
+            assert_eq!(verdict, Err(Flaw::BreaksEquation(board(culprit))));
         }
     }
 

@@ -180,7 +180,7 @@ impl<'a, C> SimplerInputs<'a, C> {
         Self { generator, simpler, listing: None, steps_left, deadline, has_arrived: false }
     }
 
-    /// Ends the inputs for good.
+    /// Ends the iteration for good.
     fn end(&mut self, has_arrived: bool) -> Option<(C, Record)> {
         (self.steps_left, self.has_arrived) = (0, has_arrived);
         None

@@ -14,7 +14,7 @@ use super::{Build, BuildError, Tool};
 /// The file of an entry that holds a hash of its other files.
 const CHECKSUM: &str = "checksum";
 
-/// Everything that a build depends on. Its hash is the cache key.
+/// Everything that a build depends on. Its digest names the entry in the cache.
 #[derive(Default, Clone)]
 pub(super) struct CacheKey {
     facts: Sha256,
@@ -30,7 +30,7 @@ impl CacheKey {
         self.facts.update(Sha256::digest(bytes));
     }
 
-    fn key(&self) -> String {
+    fn digest(&self) -> String {
         let mut hash = self.facts.clone();
         for file in &self.files {
             hash.update(Sha256::digest(fs::read(file).unwrap_or_default()));
@@ -64,7 +64,7 @@ impl Build<'_> {
         fill: impl FnOnce(&Path) -> Result<(), BuildError>,
     ) -> Result<PathBuf, BuildError> {
         let cache = dirs::cache_dir().map(|folder| folder.join("crosscheck"));
-        let entry = cache.zip(key).map(|(cache, key)| cache.join(key.key()));
+        let entry = cache.zip(key).map(|(cache, key)| cache.join(key.digest()));
         if let Some(entry) = entry.as_ref().filter(|entry| is_intact(entry)) {
             return Ok(entry.clone());
         }
@@ -76,7 +76,7 @@ impl Build<'_> {
         };
         fill(draft.path())?;
         let Some((entry, key)) = entry.zip(key) else { return Ok(draft.keep()) };
-        if !entry.ends_with(key.key()) {
+        if !entry.ends_with(key.digest()) {
             return Err(self.io(io::Error::other("it was edited while it was being built")));
         }
         store(draft.path(), &entry).map(|()| entry).map_err(|error| self.io(error))

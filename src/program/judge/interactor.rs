@@ -50,16 +50,17 @@ impl Interactor<'_> {
                 .arguments_around(&Vec::from_iter(paths.iter().map(|it| it.as_os_str()))),
         );
 
+        let accepts = |run: &Run| run.exit_code() == Some(protocol.accepting_status());
         let started = Instant::now();
         let conversation = converse(
             interactor.host,
             (theirs, Job { limits: program.program.with_overhead(job.limits), ..job }),
             (ours, Job::new(b"", interactor.program.with_overhead(Limits::HELPER))),
-            |run| run.exit_code() == Some(protocol.accepting_status()),
+            accepts,
         );
         let mut conversation =
             conversation.map_err(|error| program.cannot_finish(&error, started))?;
-        let is_accepted = conversation.interactor.exit_code() == Some(protocol.accepting_status());
+        let is_accepted = accepts(&conversation.interactor);
         if conversation.was_hung_up_on && !is_accepted && conversation.solution.lost_a_thread() {
             conversation.solution.ending = Ending::Exception;
         }
