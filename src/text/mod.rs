@@ -11,6 +11,6 @@ pub(crate) use decimal::write_decimal;
 pub(crate) use error::quote;
 pub use error::{ReadError, SyntaxError};
 pub(crate) use reader::{Reader, Scanned};
-pub(crate) use tidy::with_plain_lines;
+pub(crate) use tidy::tidied;
 #[cfg(test)]
 pub(crate) use trickle::Trickle;

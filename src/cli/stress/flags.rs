@@ -109,8 +109,9 @@ fn file_name(text: &str) -> Result<PathBuf, &'static str> {
 }
 
 fn tolerance(text: &str) -> Result<f64, &'static str> {
-    let number = text.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
-    number.ok_or("expected a number that is not negative, such as 1e-6")
+    // With a relative error of 1, zero is near enough to every number.
+    let number = text.parse().ok().filter(|number| (0.0..1.0).contains(number));
+    number.ok_or("expected a number that is at least 0 and less than 1, such as 1e-6")
 }
 
 /// Judges mean powers of two by M and MB, and megabytes by a bare number.

@@ -16,7 +16,7 @@ use crate::harness::campaign::Given;
 use crate::harness::report::printable;
 use crate::harness::store::read_input;
 use crate::program::{self, BuiltIn, Named, NamedFiles, Protocol, Stressed, TestResult, Tokens};
-use crate::text::with_plain_lines;
+use crate::text::tidied;
 use crate::{Fault, Settings};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -64,7 +64,7 @@ impl Stress {
 
     fn campaign(&self, name: &str, settings: &Settings) -> Result<Stressed, Fault> {
         let read = |path: &Path| {
-            let text = read_input(path).and_then(|bytes| with_plain_lines(&bytes));
+            let text = read_input(path).and_then(|bytes| tidied(&bytes));
             text.map_err(|error| Fault::new(format!("{}: {error}", path.display())))
         };
         let text = self.from.as_deref().map(read).transpose()?;

@@ -22,12 +22,17 @@ pub(super) fn with_commas(count: u64) -> String {
     }
 }
 
-/// `text` with an escape for each character that could move the cursor or reorder a line.
+/// `text` with an escape for each character that could move the cursor, reorder a line, or pass for
+/// a space or for nothing.
 pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
         let reorders = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if character != '\n' && (character.is_control() || reorders) {
+        let is_unseen = matches!(
+            character,
+            '\u{a0}' | '\u{ad}' | '\u{200b}' | '\u{202f}' | '\u{2060}' | '\u{feff}'
+        );
+        if character != '\n' && (character.is_control() || reorders || is_unseen) {
             shown.extend(character.escape_default());
         } else {
             shown.push(character);
@@ -49,13 +54,13 @@ pub(super) fn block(text: &str) -> String {
     with_gaps(&lines, MOST_LINES, show, gap).join("\n") + "\n"
 }
 
-/// A long line by its words, or by its letters if it has few words.
+/// A long line by its words, or by its letters if it has only a few long ones.
 fn folded(line: &str) -> String {
     if line.chars().nth(MOST_COLUMNS).is_none() {
         return printable(line);
     }
     let words: Vec<&str> = line.split(' ').collect();
-    if words.len() > MOST_WORDS {
+    if words.len() > MOST_WORDS || words.iter().all(|word| word.len() <= NEARBY_COLUMNS) {
         let gap = |count| format!("({} left out)", count_of(count, "word"));
         return with_gaps(&words, MOST_WORDS, |word| clip(word, NEARBY_COLUMNS), gap).join(" ");
     }
@@ -72,9 +77,13 @@ fn with_gaps(
 ) -> Vec<String> {
     let (mut shown, mut end) = (Vec::new(), 0);
     for part in telling_parts(items, most) {
-        shown.extend((part.start > end).then(|| gap((part.start - end) as u64)));
+        let (between, note) = (&items[end..part.start], gap((part.start - end) as u64));
+        // A note that is longer than what it hides saves nothing.
+        let saves_room = between.iter().map(|item| item.len() + 1).sum::<usize>() > 2 * note.len();
+        let start = if saves_room { part.start } else { end };
+        shown.extend(saves_room.then_some(note));
+        shown.extend(items[start..part.end].iter().map(|item| show(item)));
         end = part.end;
-        shown.extend(items[part].iter().map(|item| show(item)));
     }
     shown
 }
@@ -160,6 +169,15 @@ mod tests {
     #[test]
     fn control_characters_are_escaped() {
         assert_eq!(printable("a\x1b[2J\r\u{202e}é\n"), "a\\u{1b}[2J\\r\\u{202e}é\n");
+        assert_eq!(printable("\u{200b}7\u{a0}"), "\\u{200b}7\\u{a0}");
+    }
+
+    #[test]
+    fn no_number_is_cut_and_no_note_is_longer_than_what_it_hides() {
+        let numbers = Vec::from_iter((0..45).map(|at| (513_035_443 + at * at).to_string()));
+        assert_eq!(folded(&numbers.join(" ")), numbers.join(" "));
+        let letters = "a".repeat(400) + "baaaaaaaaab" + &"a".repeat(400);
+        assert_eq!(folded(&letters).matches("left out").count(), 2);
     }
 
     #[test]

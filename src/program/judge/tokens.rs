@@ -7,6 +7,7 @@ const SLACK: f64 = 1e-15;
 pub(crate) struct Tokens {
     /// The absolute or relative error that numbers may have. Without it, `1.0` differs from `1`.
     pub tolerance: Option<f64>,
+    /// Of the letters A to Z only, as in testlib and Kattis.
     pub ignore_case: bool,
 }
 
@@ -22,15 +23,15 @@ impl Tokens {
     }
 
     fn matches(self, expected: &[u8], actual: &[u8]) -> bool {
-        let folded = |token| str::from_utf8(token).ok().map(str::to_lowercase);
         expected == actual
             || self.tolerance.and_then(|it| is_close(expected, actual, it)).unwrap_or(false)
-            || (self.ignore_case && folded(expected).is_some_and(|it| Some(it) == folded(actual)))
+            || (self.ignore_case && expected.eq_ignore_ascii_case(actual))
     }
 }
 
-fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
+/// White space is that of C, which includes the vertical tab.
+pub(super) fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|byte| matches!(byte, b' ' | b'\t'..=b'\r')).filter(|token| !token.is_empty())
 }
 
 /// `None` unless both are numbers.
@@ -61,12 +62,12 @@ mod tests {
     #[test]
     fn only_tokens_count() {
         let exact = Tokens::default();
-        assert_eq!(differs(exact, "1 2\n3\n", " 1\r\n2\t3 "), None);
+        assert_eq!(differs(exact, "1 2\n3\n", " 1\r\n2\t3\x0b"), None);
         assert_eq!(differs(exact, "1 2", "1 2 3"), Some(2));
         assert_eq!(differs(exact, "1 2", "1"), Some(1));
         assert_eq!(differs(exact, "1 yes", "1.0 yes"), Some(0));
         assert_eq!(differs(exact, "1 yes", "1 YES"), Some(1));
-        assert_eq!(differs(Tokens { ignore_case: true, ..exact }, "1 yes да", "1 YES ДА"), None);
+        assert_eq!(differs(Tokens { ignore_case: true, ..exact }, "yes да", "YES ДА"), Some(1));
     }
 
     #[test]

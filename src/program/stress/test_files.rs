@@ -7,7 +7,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::harness::Fault;
 use crate::harness::store::read_input;
-use crate::text::with_plain_lines;
+use crate::text::tidied;
 
 /// In a Kattis package, these test the validators.
 const OTHER_FOLDERS: [&str; 5] =
@@ -26,7 +26,7 @@ impl Test {
     /// The input and the answer, as a judge would have them.
     pub fn read(&self) -> Result<(Vec<u8>, Option<Vec<u8>>), Fault> {
         let read = |path: &Path| {
-            let text = read_input(path).and_then(|bytes| with_plain_lines(&bytes));
+            let text = read_input(path).and_then(|bytes| tidied(&bytes));
             text.map_err(|error| Fault::new(format!("{}: {error}", path.display())))
         };
         Ok((read(&self.input)?, self.answer.as_deref().map(read).transpose()?))
