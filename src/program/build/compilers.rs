@@ -2,10 +2,10 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::cache::CacheKey;
-use super::dependencies::{linked_files, prerequisites};
+use super::dependencies::linked_files;
 use super::{Build, BuildError, Language, Program, Tool};
 
 pub(super) const EXECUTABLE: &str = "program";
@@ -24,8 +24,6 @@ pub(super) struct Compiler {
     /// Tried first, since a static program starts much sooner.
     static_flag: &'static str,
     libraries: &'static [&'static str],
-    /// Makes it print the files that it reads, as a rule for `make`.
-    dependencies_flag: &'static str,
 }
 
 pub(super) const C: Compiler = Compiler {
@@ -41,7 +39,6 @@ pub(super) const C: Compiler = Compiler {
         -D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_EXTENSIVE",
     static_flag: "-static",
     libraries: &["-lm"],
-    dependencies_flag: "-M",
 };
 
 pub(super) const CPP: Compiler = Compiler {
@@ -63,7 +60,6 @@ pub(super) const RUST: Compiler = Compiler {
     checks: "-Coverflow-checks=on -Cdebug-assertions=on",
     static_flag: "-Ctarget-feature=+crt-static",
     libraries: &[],
-    dependencies_flag: "--emit=dep-info=-",
 };
 
 /// A compiler as the user's variables have set it up.
@@ -105,7 +101,7 @@ impl Build<'_> {
     pub(super) fn compile(&self, compiler: &Compiler) -> Result<Program, BuildError> {
         let Setup { tool, user_flags, mut key, is_sanitized } = self.setup(compiler)?;
         let after = [vec![self.argument().into()], user_flags].concat();
-        let is_known = self.add_dependencies(&mut key, &tool, compiler, &after)?;
+        let is_known = self.add_dependencies(&mut key, &tool, compiler.language, &after)?;
         let folder = self.cached(is_known.then_some(&key), |folder| {
             let compile = |linking: Option<&str>| {
                 let mut command = tool.command();
@@ -118,25 +114,6 @@ impl Build<'_> {
             }
         })?;
         Ok(Program { is_sanitized, ..self.native(compiler.language, &folder.join(EXECUTABLE)) })
-    }
-
-    /// Adds the files that the compiler reads to `key`, and returns whether it could list them.
-    /// The list is never cached, since a new header may shadow the one that was read before.
-    fn add_dependencies(
-        &self,
-        key: &mut CacheKey,
-        tool: &Tool,
-        compiler: &Compiler,
-        arguments: &[OsString],
-    ) -> Result<bool, BuildError> {
-        let run = self.try_tool(tool.command().args(arguments).arg(compiler.dependencies_flag))?;
-        let read: Vec<PathBuf> = prerequisites(&run.stdout);
-        let is_known = run.exit_code() == Some(0)
-            && read.iter().any(|it| it.file_name() == self.path.file_name())
-            && read.iter().all(|it| it.is_file());
-        key.note((arguments, run.stdout));
-        key.files.extend(read);
-        Ok(is_known)
     }
 
     pub(super) fn go(&self) -> Result<Program, BuildError> {

@@ -1,12 +1,59 @@
 //! The files besides its source that go into a program, so that editing one leads to a new build.
 
-use std::env;
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use tempfile::NamedTempFile;
+
+use super::cache::CacheKey;
+use super::{Build, BuildError, Language, Tool};
+
+/// Where a preprocessed source has one of these, the compiler or the assembler goes on to read a
+/// file that the text does not show.
+const UNSEEN_READS: [&str; 3] = ["#pragma GCC pch_preprocess", ".incbin", ".include"];
+
+impl Build<'_> {
+    /// Adds what the compiler reads to `key`, and returns whether that is sure to be all of it. It
+    /// is asked every time, since a new file may shadow one that was read before.
+    pub(super) fn add_dependencies(
+        &self,
+        key: &mut CacheKey,
+        tool: &Tool,
+        language: Language,
+        arguments: &[OsString],
+    ) -> Result<bool, BuildError> {
+        let io = |error| self.io(error);
+        let output = NamedTempFile::new_in(self.builder.host.scratch()).map_err(io)?;
+        let mut command = tool.command();
+        let into = OsString::from_iter(["-o".as_ref(), output.path().as_os_str()]);
+        match language {
+            Language::Rust => command.args(arguments).arg("--emit=dep-info=-"),
+            _ => command.args(arguments).args(["-E", "-fpch-preprocess"]).arg(into),
+        };
+        let run = self.try_tool(&mut command)?;
+        let preprocessed = fs::read(output.path()).unwrap_or_default();
+        key.note((arguments, &run.stdout));
+        key.note_bytes(&preprocessed);
+        let is_complete = if language == Language::Rust {
+            let files = prerequisites(&run.stdout);
+            // rustc does not list the crates that it finds in a folder.
+            let searches = arguments.iter().any(|it| it.as_encoded_bytes().starts_with(b"-L"));
+            let is_listed = !files.is_empty() && files.iter().all(|it| it.is_file());
+            key.files.extend(files);
+            is_listed && !searches
+        } else {
+            key.files.push(self.path.to_owned());
+            let text = String::from_utf8_lossy(&preprocessed);
+            !text.is_empty() && !UNSEEN_READS.iter().any(|it| text.contains(it))
+        };
+        Ok(run.exit_code() == Some(0) && is_complete)
+    }
+}
 
 /// The files that stand after the colons in rules for `make`.
-pub(super) fn prerequisites(rules: &[u8]) -> Vec<PathBuf> {
+fn prerequisites(rules: &[u8]) -> Vec<PathBuf> {
     let (mut files, mut word, mut is_after_colon) = (Vec::new(), Vec::new(), false);
     let mut rest = rules;
     while let Some((&byte, after)) = rest.split_first() {
