@@ -26,12 +26,18 @@ pub(super) fn steer(tokens: &[Token<'_>], language: Language, edits: &mut Edits)
         (0..tokens.len()).filter(|&at| is_declared(tokens, at)).map(|at| tokens[at].text).collect();
     for (at, token) in tokens.iter().enumerate() {
         let is_library = |name| token.text == name && !own.contains(name);
-        let is_remainder = [1, 2, 3].map(|it| text_at(tokens, at + it)) == ["(", ")", "%"];
+        let is_call = [1, 2].map(|it| text_at(tokens, at + it)) == ["(", ")"];
+        let is_remainder = is_call && text_at(tokens, at + 3) == "%";
+        let is_variable = engines.contains(token.text) && !is_engine_type(token.text);
+        let is_raw = is_call && (is_variable || C_FUNCTIONS.into_iter().any(is_library));
         let start = start_of_name(tokens, at);
         if is_remainder && engines.contains(token.text) {
             bound(tokens, start, at, Callee::Engine, edits);
         } else if is_remainder && C_FUNCTIONS.into_iter().any(is_library) {
             bound(tokens, start, at, Callee::Function(language), edits);
+        } else if is_raw && is_printed(tokens, start, at + 2) {
+            edits.insert_before(&tokens[start], "(crosscheck_whole(), ");
+            edits.insert_after(&tokens[at + 2], ")");
         } else if language == Language::C || text_at(tokens, start.wrapping_sub(1)) == "using" {
             continue;
         } else if ENGINES.contains(&token.text) {
@@ -48,6 +54,36 @@ pub(super) fn steer(tokens: &[Token<'_>], language: Language, edits: &mut Edits)
             edits.replace(&tokens[start..=at], "std::crosscheck_random_shuffle");
         }
     }
+}
+
+/// Whether a raw number could become a fraction anywhere in this source.
+pub(super) fn has_fractions(tokens: &[Token<'_>]) -> bool {
+    tokens.windows(2).any(|pair| match [pair[0].text, pair[1].text] {
+        ["float" | "double" | "generate_canonical", _] => true,
+        [name, _] if name.ends_with("_distribution") => name != "uniform_int_distribution",
+        // `1e9` alone is usually a bound.
+        [text, next] if text.starts_with(|it: char| it.is_ascii_digit()) => {
+            text.contains('.') || (text.contains('e') && ["*", "/"].contains(&next))
+        }
+        [before, text] => {
+            let is_number = text.starts_with(|it: char| it.is_ascii_digit());
+            is_number && (before == "." || (text.contains('e') && ["*", "/"].contains(&before)))
+        }
+    })
+}
+
+/// Whether the call from `start` to `end` is in a statement that prints, and does no arithmetic.
+fn is_printed(tokens: &[Token<'_>], start: usize, end: usize) -> bool {
+    let is_inside = |token: &&Token<'_>| ![";", "{", "}"].contains(&token.text);
+    let before = Vec::from_iter(tokens[..start].iter().rev().take_while(is_inside));
+    let mut around = before.iter().copied().chain(tokens[end..].iter().take_while(is_inside));
+    before.iter().any(|it| ["printf", "cout"].contains(&it.text))
+        && ["(", ",", "<"].contains(&text_at(tokens, start.wrapping_sub(1)))
+        && !around.any(|it| ["*", "/", "="].contains(&it.text))
+}
+
+fn is_engine_type(name: &str) -> bool {
+    ENGINES.contains(&name) || name == DEVICE
 }
 
 /// The engines' types, and whatever is declared with one: `mt19937 &rng`, `using Rng = mt19937`.
@@ -207,6 +243,15 @@ mod tests {
             let declared = rewritten(&format!("std::mt19937 r; x {source}"));
             assert_eq!(declared, format!("Engine<std::mt19937> r; x {expected}"));
         }
+    }
+
+    #[test]
+    fn a_raw_number_is_whole_only_where_it_cannot_become_a_fraction() {
+        assert_eq!(rewritten("cout << rand();"), "cout << (crosscheck_whole(), rand());");
+        assert_eq!(rewritten("cout << rand() / m;"), "cout << rand() / m;");
+        let has = |source: &str| has_fractions(&Tokens::of(source.as_bytes()).users);
+        assert!(["float x;", "r() * 1.0;", "r() * .5;", "r() / 1e9;"].into_iter().all(has));
+        assert!(!has("int n = 1e9; uniform_int_distribution<> d; a.b();"));
     }
 
     #[test]

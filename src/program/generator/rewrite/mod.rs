@@ -14,7 +14,8 @@ use tokens::{Token, Tokens};
 use crate::program::Language;
 
 /// What a C source needs of `shims/steer.h`.
-const C_DECLARATIONS: &str = "int crosscheck_rand(__int128 modulus, __int128 offset);\n";
+const C_DECLARATIONS: &str =
+    "int crosscheck_rand(__int128 modulus, __int128 offset);\nvoid crosscheck_whole(void);\n";
 
 /// A generator, with each of its random numbers a draw.
 pub(super) fn generator(source: &[u8], language: Language) -> Result<Vec<u8>, String> {
@@ -23,7 +24,12 @@ pub(super) fn generator(source: &[u8], language: Language) -> Result<Vec<u8>, St
     testlib::steer(&tokens.testlibs, &mut edits);
     let header =
         if language == Language::C { C_DECLARATIONS } else { include_str!("../shims/steer.h") };
-    Ok(edits.apply(header, source, &tokens))
+    let has_fractions = u8::from(engines::has_fractions(&tokens.users));
+    Ok(edits.apply(
+        &format!("{header}int crosscheck_has_fractions = {has_fractions};\n"),
+        source,
+        &tokens,
+    ))
 }
 
 /// A validator that prints an input in place of reading one.

@@ -30,7 +30,8 @@ pub(super) fn steer(tokens: &[Token<'_>], edits: &mut Edits) {
         match (*name, &names[..]) {
             _ if *class != "random_t" || !is_signed => None,
             ("next", []) => Some(
-                "return crosscheck_raw(0, 1LL << 53, nextBits(48) + 1) \
+                "crosscheck_has_fractions = 1; \
+                 return crosscheck_raw(0, 1LL << 53, nextBits(48) + 1) \
                  / double(1LL << 53);"
                     .to_owned(),
             ),

@@ -15,6 +15,7 @@
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
 // The ends of the program's own code, from the linker.
@@ -30,6 +31,8 @@ constexpr size_t MOST_KEPT = 500'000;
 constexpr unsigned FIRST_SITE = 1 << 16;
 constexpr int CALLS_IN_A_SITE = 6;
 constexpr size_t RECENT = 3;
+// A `float` has 24 bits, and two are left for the arithmetic on it.
+constexpr int FLOAT_MARGIN_BITS = 22;
 
 struct Draw {
     Wide value, low, high;
@@ -271,6 +274,7 @@ __attribute__((constructor(101))) void serve(int, char **arguments) {
 // The last draw of an engine's whole range, until it is used as a seed.
 Wide last_raw = -1;
 State rand_state = 1;
+bool is_next_whole = false;
 
 }  // namespace
 
@@ -293,11 +297,20 @@ Wide crosscheck_draw(Wide low, Wide high, State state, int lean) {
     return low + offset;
 }
 
+// A generator that shows no floating point defines this as 0. See generator/rewrite/engines.rs.
+__attribute__((weak)) int crosscheck_has_fractions = 1;
+
+// The next raw number is printed as it is, and so is no fraction.
+void crosscheck_whole() { is_next_whole = true; }
+
 // Never at the very ends, which chance does not reach and `ceil(rand() / (double)RAND_MAX * n)` and
-// the like rely on missing. The top needs a wider margin, since floats are rounded there.
+// the like rely on missing. A `float` rounds whatever is near an end onto it, hence the margin. At
+// the bottom that would keep a whole number from shrinking, so only a possible fraction has it.
 State crosscheck_raw(State low, State high, State state) {
-    Wide value = crosscheck_draw(low + 1, high - 1 - ((high - low) >> 30), state, 0);
-    return last_raw = value;
+    State margin = (high - low) >> FLOAT_MARGIN_BITS;
+    bool is_whole = std::exchange(is_next_whole, false) || !crosscheck_has_fractions;
+    return last_raw =
+               crosscheck_draw(low + 1 + (is_whole ? 0 : margin), high - 1 - margin, state, 0);
 }
 
 // Engines seeded from different draws stay independent, even if shrinking makes those draws equal.

@@ -9,6 +9,8 @@ unsigned long long crosscheck_raw(unsigned long long low, unsigned long long hig
                                   unsigned long long state);
 unsigned long long crosscheck_seed(unsigned long long seed);
 int crosscheck_rand(__int128 modulus, __int128 offset);
+void crosscheck_whole();
+extern int crosscheck_has_fractions;
 }
 
 namespace crosscheck {

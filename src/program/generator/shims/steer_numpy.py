@@ -138,6 +138,7 @@ def with_steering(stock: Any) -> Any:
 
 
 def take_over_numpy() -> None:
+    steer_random.bottom_margin = steer_random.TOP_MARGIN
     generator, state = with_steering(StockGenerator), with_steering(StockState)
     stock_default, shared = numpy.random.default_rng, state()
 

@@ -11,7 +11,9 @@ from steer_draws import NARROW, Odds, Source, Stock
 
 FLOATS = 1 << 53
 # Chance never comes this near 0 or 1, and `ceil(random() * n)` and the like rely on that.
-MARGIN = 1 << 23
+# The top has room for rounding to a 32-bit float. So has the bottom where numpy may do that.
+TOP_MARGIN = 1 << 31
+bottom_margin = 1 << 23
 MOST_REMEMBERED = 100_000
 
 
@@ -69,7 +71,7 @@ class Steered(Stock):
         return source.draw(low, high, odds)
 
     def random(self) -> float:
-        return (MARGIN + self._draw(0, FLOATS - 2 * MARGIN)) / FLOATS
+        return (bottom_margin + self._draw(0, FLOATS - TOP_MARGIN - bottom_margin)) / FLOATS
 
     def _randbelow(self, n: int) -> int:
         return self._draw(0, n - 1) if n > 0 else 0
@@ -114,7 +116,7 @@ class Steered(Stock):
             return [population[self._draw(0, len(population) - 1)] for _ in range(k)]
         weights = weights if weights is None else list(weights)
         Stock.choices(Stock(0), population, weights, cum_weights=cum_weights, k=min(k, 1))
-        totals = list(cum_weights or itertools.accumulate(weights or []))
+        totals = list(cum_weights if weights is None else itertools.accumulate(weights))
         likely = [at for at, total in enumerate(totals) if total > (totals[at - 1] if at else 0)]
         odds = [totals[at] for at in likely]
         return [population[likely[self._draw(0, len(likely) - 1, odds)]] for _ in range(k)]
