@@ -23,7 +23,7 @@ pub(super) struct Generate {
 
 impl Generate {
     pub fn run(self) -> Result<(), Error> {
-        let [possible, allowed] = self.problem.sizes();
+        let [possible, allowed] = self.problem.size_ranges();
         if let Some(size) = self.size.filter(|size| !possible.contains(size)) {
             let (least, most, unit) = (possible.start(), possible.end(), self.problem.unit());
             return Err(Error::Message(format!(

@@ -55,6 +55,8 @@ struct StressLine<'a> {
     most_memory: Option<u64>,
     conversation: Option<&'a str>,
     rejected_share: Option<f64>,
+    caveat: Option<&'a str>,
+    remarks: &'a [String],
 }
 
 #[cfg(unix)]
@@ -71,13 +73,13 @@ pub(super) fn line(report: &Report) -> String {
 }
 
 #[cfg(unix)]
-pub(super) fn stress_line(stressed: &crate::program::Stressed) -> String {
+pub(super) fn stress_line(stressed: &crate::program::StressReport) -> String {
     let seconds = |cost: crate::program::Cost| cost.time.as_micros() as f64 / 1e6;
-    let tests = stressed.tests.iter().map(|test| Test {
+    let tests = stressed.report.tests.iter().zip(&stressed.test_costs).map(|(test, cost)| Test {
         name: &test.name,
         verdict: test.verdict.map(verdict),
-        seconds: test.cost.map(seconds),
-        memory: test.cost.map(|cost| cost.memory),
+        seconds: cost.map(seconds),
+        memory: cost.map(|cost| cost.memory),
     });
     let line = StressLine {
         line: fields(&stressed.report),
@@ -90,6 +92,8 @@ pub(super) fn stress_line(stressed: &crate::program::Stressed) -> String {
             .as_ref()
             .and_then(|it| it.conversation.as_deref()),
         rejected_share: stressed.rejections.map(|it| it.rejected),
+        caveat: stressed.report.caveat.as_deref(),
+        remarks: &stressed.report.remarks,
     };
     serde_json::to_string(&line).expect("every key is a string")
 }

@@ -4,19 +4,13 @@ use std::fmt::Debug;
 use std::io::{self, Read, Write};
 use std::ops::RangeInclusive;
 
-use super::stress::{Files, Judge};
 use super::{Contest, Method, Sizes, SolveError};
-use crate::harness::campaign::{self, Given};
 use crate::harness::source::Seed;
-use crate::harness::{Choices, Effort, Report, Settings};
+use crate::harness::{Choices, FileProblem, Report, Settings};
 
-pub(crate) trait Game: Sync {
-    fn name(&self) -> &'static str;
-
-    fn unit(&self) -> &'static str;
-
+pub(crate) trait Game: FileProblem {
     /// The sizes that the solvers take, and those that the contest allows.
-    fn sizes(&self) -> [&RangeInclusive<usize>; 2];
+    fn size_ranges(&self) -> [&RangeInclusive<usize>; 2];
 
     fn solve(
         &self,
@@ -31,27 +25,10 @@ pub(crate) trait Game: Sync {
     fn largest_sweep(&self) -> usize;
 
     fn verify(&'static self, settings: &Settings) -> Report;
-
-    /// A campaign on a contestant's program.
-    fn stress(
-        &'static self,
-        judge: Judge<'_>,
-        effort: Effort,
-        settings: &Settings,
-        given: Option<Given<'_>>,
-    ) -> Report;
 }
 
 impl<I: Debug + Send, O: Debug + PartialEq> Game for Contest<I, O> {
-    fn name(&self) -> &'static str {
-        self.name
-    }
-
-    fn unit(&self) -> &'static str {
-        self.unit
-    }
-
-    fn sizes(&self) -> [&RangeInclusive<usize>; 2] {
+    fn size_ranges(&self) -> [&RangeInclusive<usize>; 2] {
         [self.sizes, self.contest_sizes]
     }
 
@@ -80,15 +57,5 @@ impl<I: Debug + Send, O: Debug + PartialEq> Game for Contest<I, O> {
 
     fn verify(&'static self, settings: &Settings) -> Report {
         self.problem().run(settings)
-    }
-
-    fn stress(
-        &'static self,
-        judge: Judge<'_>,
-        effort: Effort,
-        settings: &Settings,
-        given: Option<Given<'_>>,
-    ) -> Report {
-        campaign::run(Files { contest: self, judge, effort }.subject(), settings, given)
     }
 }

@@ -1,9 +1,9 @@
 //! What the built-in problems have in common: a file that holds a count, then that many cases.
 
+mod files;
 mod game;
 mod problem;
 mod solve;
-mod stress;
 
 use std::io::Read;
 use std::ops::RangeInclusive;

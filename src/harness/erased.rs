@@ -4,6 +4,7 @@
 //! again for each type of input in each of a user's tests.
 
 use std::any::Any;
+use std::path::Path;
 
 use super::{
     Batch, Choice, Choices, Control, Failure, Fault, Finding, Format, Generator, List, NoCase,
@@ -46,7 +47,7 @@ struct Erased<'a, Part: ?Sized>(&'a Part);
 
 const SAME_TYPE: &str = "a subject only gets the cases that it made";
 
-fn boxed<C: Erasable>(case: C) -> AnyCase {
+pub(super) fn boxed<C: Erasable>(case: C) -> AnyCase {
     Box::new(case)
 }
 
@@ -93,6 +94,10 @@ impl<C: Erasable> Oracle<AnyCase> for Erased<'_, dyn Oracle<C> + '_> {
     fn admits(&self, case: &AnyCase, refused: u64) -> bool {
         self.0.admits(typed(case), refused)
     }
+
+    fn can_judge_others(&self, failure: &Failure) -> bool {
+        self.0.can_judge_others(failure)
+    }
 }
 
 impl<C: Erasable> View<AnyCase> for Erased<'_, dyn View<C> + '_> {
@@ -124,6 +129,10 @@ impl<C: Erasable> View<AnyCase> for Erased<'_, dyn View<C> + '_> {
 impl<C: Erasable> Format<AnyCase> for Erased<'_, dyn Format<C> + '_> {
     fn parse(&self, text: &[u8]) -> Result<Vec<AnyCase>, String> {
         Ok(self.0.parse(text)?.into_iter().map(boxed).collect())
+    }
+
+    fn parse_saved(&self, text: &[u8], path: &Path) -> Result<Vec<AnyCase>, String> {
+        Ok(self.0.parse_saved(text, path)?.into_iter().map(boxed).collect())
     }
 }
 

@@ -35,8 +35,8 @@ pub struct Settings {
     pub(crate) folder: Option<PathBuf>,
     /// Folders that are replayed too, and never saved in.
     pub(crate) other_folders: Vec<PathBuf>,
-    /// Identifies the problem, where other problems may save in the same folder.
-    pub(crate) origin: Option<Origin>,
+    /// Saved beside each input to identify the problem, where others may save in the same folder.
+    pub(crate) origin: Option<String>,
     /// The command that repeats the run, for the report printed when a hang ends the process.
     pub(crate) reproduce: Option<String>,
     pub(crate) interrupt: Interrupt,
@@ -98,15 +98,6 @@ impl Deadline {
     pub fn time_left(&self) -> Duration {
         self.time.map_or(Duration::MAX, |time| time.saturating_duration_since(Instant::now()))
     }
-}
-
-/// Tells a problem from others whose counterexamples may be saved in the same folder.
-#[derive(Debug, Clone)]
-pub(crate) struct Origin {
-    /// A line for each program that defines the problem. Two problems that share one are the same.
-    pub marks: Vec<String>,
-    /// Whether a validator has accepted every input that gets a verdict.
-    pub is_validated: bool,
 }
 
 impl Default for Settings {

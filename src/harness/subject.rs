@@ -1,6 +1,7 @@
 //! The thing that a campaign checks, and the one way in which a case is evaluated.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use super::{Batch, Choice, Choices, Effort, Failure, Fault, List, NoCase, Record};
 
@@ -75,6 +76,11 @@ pub(crate) trait Oracle<C> {
     fn admits(&self, _case: &C, _refused: u64) -> bool {
         true
     }
+
+    /// Whether it could see the `failure` of a test on a smaller input, which comes with no answer.
+    fn can_judge_others(&self, _failure: &Failure) -> bool {
+        true
+    }
 }
 
 /// Shows a case to people.
@@ -123,6 +129,11 @@ impl Unit {
 /// Reads back what [`View::text`] writes.
 pub(crate) trait Format<C> {
     fn parse(&self, text: &[u8]) -> Result<Vec<C>, String>;
+
+    /// As `parse`, for the counterexample that was saved at `path`.
+    fn parse_saved(&self, text: &[u8], _path: &Path) -> Result<Vec<C>, String> {
+        self.parse(text)
+    }
 }
 
 /// Why a case is evaluated.

@@ -34,11 +34,22 @@ pub struct Fault {
     pub input: Option<String>,
     /// The whole input, laid out for a report.
     pub(crate) layout: Option<String>,
+    /// Whether the input is no case of this problem, so that leaving it out loses nothing.
+    pub(crate) is_foreign_input: bool,
 }
 
 impl Fault {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), input: None, layout: None }
+        Self { message: message.into(), input: None, layout: None, is_foreign_input: false }
+    }
+
+    pub(crate) fn foreign_input(why: impl Into<String>) -> Self {
+        Self { is_foreign_input: true, ..Self::new(why) }
+    }
+
+    /// With `words` before its message.
+    pub(crate) fn after(self, words: &str) -> Self {
+        Self { message: format!("{words}{}", self.message), ..self }
     }
 
     pub(crate) fn on(self, input: impl Into<String>) -> Self {

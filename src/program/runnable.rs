@@ -5,7 +5,8 @@ use std::io;
 use std::path::PathBuf;
 use std::process::Command;
 
-use super::process::{Ending, Limits, Run, escaped};
+use super::environment::as_on_a_judge;
+use super::process::{Limits, Run, Way};
 use super::sanitizers;
 use crate::harness::Fault;
 
@@ -27,7 +28,10 @@ pub(super) struct Program {
     pub earlier_arguments: Vec<OsString>,
     /// Those that go after ours. They come from flags such as `--gen-arg`.
     pub later_arguments: Vec<OsString>,
-    pub is_sanitized: bool,
+    /// A second build of it, with run time checks.
+    pub sanitized: Option<PathBuf>,
+    /// Whether it is a solution in Python whose output may depend on the hash seed.
+    pub shows_hash_order: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,13 +52,10 @@ pub(super) enum Language {
 }
 
 impl Program {
-    pub fn command(&self) -> Command {
-        let mut command = Command::new(&self.executable);
-        command.args(&self.options).envs(sanitizers::variables());
-        if self.language == Language::Java {
-            // Otherwise it cannot find a class whose name is not in ASCII.
-            command.env("LC_ALL", "C.UTF-8");
-        }
+    pub fn command(&self, way: Way) -> Command {
+        let sanitized = self.sanitized.as_ref().filter(|_| way == Way::Sanitized);
+        let mut command = Command::new(sanitized.unwrap_or(&self.executable));
+        as_on_a_judge(&mut command).args(&self.options);
         command
     }
 
@@ -75,10 +76,19 @@ impl Program {
         if filled == words { self.arguments_around(&[seed.as_ref()]) } else { filled }
     }
 
+    /// The same generator with its seed last, if that is not where it is and the user has not said
+    /// where it goes.
+    pub fn with_seed_last(&self) -> Option<Self> {
+        let has_place = self.arguments_with_seed(1).len() == self.arguments_around(&[]).len();
+        let later_arguments = [&self.later_arguments[..], &[SEED.into()]].concat();
+        (!has_place && !self.later_arguments.is_empty())
+            .then(|| Self { later_arguments, ..self.clone() })
+    }
+
     /// Raises `limits` by what the runtime or the sanitizers use themselves.
-    pub fn with_overhead(&self, limits: Limits) -> Limits {
+    pub fn with_overhead(&self, limits: Limits, way: Way) -> Limits {
         let overhead = match self.language {
-            _ if self.is_sanitized => return sanitizers::widen(limits),
+            _ if way == Way::Sanitized => return sanitizers::widen(limits),
             Language::Java => 256 << 20,
             Language::JavaScript => 128 << 20,
             _ => 0,
@@ -91,7 +101,7 @@ impl Program {
     }
 
     pub fn sanitizer_error(&self, run: &Run) -> Option<sanitizers::Error> {
-        sanitizers::error_in(run, self.files.first().map(PathBuf::as_path), self.is_sanitized)
+        sanitizers::error_in(run, self.files.first().map(PathBuf::as_path))
     }
 
     /// How a run ended, as the rest of a sentence that starts with the program's name.
@@ -105,21 +115,5 @@ impl Program {
     /// The fault of a trusted program, such as the `"reference"`, that ended badly.
     pub fn broke(&self, role: &str, run: &Run) -> Fault {
         Fault::new(format!("the {role} {} {}", self.name, self.describe(run)))
-    }
-
-    /// What a generator printed. If it failed, the fault carries its output up to then.
-    pub fn generated(&self, run: Run) -> Result<Vec<u8>, Fault> {
-        if run.exit_code() == Some(0) {
-            Ok(run.stdout)
-        } else if run.ending == Ending::OutputLimit {
-            let (name, limit) = (&self.name, Limits::HELPER.output >> 20);
-            Err(Fault::new(format!(
-                "the generator {name} printed more than {limit} MiB, which is the limit"
-            )))
-        } else if run.stdout.is_empty() {
-            Err(self.broke("generator", &run))
-        } else {
-            Err(self.broke("generator", &run).on(escaped(&run.stdout)))
-        }
     }
 }

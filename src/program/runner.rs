@@ -1,40 +1,31 @@
 //! Runs a program again and again.
-//!
-//! A Python script can start *warm*: in an interpreter that is already running, since starting one
-//! takes longer than a typical run.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::io;
+use std::path::Path;
+use std::sync::Arc;
 use std::time::Instant;
 
-use super::process::{self, Ending, Host, Job, Limits, Run};
-use super::python::Warm;
+use super::mirror::mirror_for;
+use super::process::{self, Ending, Folder, Folders, Host, Job, Limits, Run, Way};
+use super::shortcuts::Shortcuts;
 use super::{Language, Program};
 use crate::harness::Fault;
 
 pub(super) struct Runner<'a> {
     pub host: &'a Host,
     pub program: Program,
-    warm: Option<Warm<'a>>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Start {
-    /// In a Python interpreter that is already running. Other languages start fresh even so.
-    Warm,
-    /// In a new process, as on a judge.
-    Fresh,
+    /// Mirrors of the current folder.
+    pub folders: Arc<Folders<'a>>,
+    pub shortcuts: Shortcuts<'a>,
 }
 
 impl<'a> Runner<'a> {
     pub fn new(host: &'a Host, program: Program) -> Result<Self, Fault> {
-        let warm = (program.language == Language::Python).then(|| Warm::new(host, &program));
-        let warm = warm.transpose().map_err(|error| program.cannot_run(&error))?;
-        Ok(Self { host, program, warm })
-    }
-
-    pub fn can_start_warm(&self) -> bool {
-        self.warm.is_some()
+        let cannot_run = |error| program.cannot_run(&error);
+        let folders = Arc::new(Folders::new(host, mirror_for(&program).map_err(cannot_run)?));
+        let shortcuts = Shortcuts::new(host, &program).map_err(cannot_run)?;
+        Ok(Self { host, program, folders, shortcuts })
     }
 
     /// Whether each run may have to start an interpreter or a virtual machine.
@@ -43,18 +34,19 @@ impl<'a> Runner<'a> {
         matches!(self.program.language, Command | Java | JavaScript | OldPython)
     }
 
-    pub fn run(&self, arguments: &[OsString], job: Job<'_>, start: Start) -> Result<Run, Fault> {
-        let job = Job { limits: self.program.with_overhead(job.limits), ..job };
+    /// One run. What it shows counts only through [`confirmed`](Self::confirmed).
+    pub fn run(&self, arguments: &[OsString], job: Job<'_>, way: Way) -> Result<Run, Fault> {
+        let job = Job { limits: self.program.with_overhead(job.limits, way), ..job };
         let started = Instant::now();
-        let run = match self.warm.as_ref().filter(|_| start == Start::Warm) {
+        let run = match self.shortcuts.warm().filter(|_| way == Way::Warm) {
             Some(warm) => warm.run(arguments, job),
             None => {
-                let mut command = self.program.command();
+                let mut command = self.program.command(way);
                 command.args(arguments);
                 process::run(self.host, command, job)
             }
         };
-        run.map_err(|error| self.cannot_finish(&error, started))
+        run.map(|run| Run { way, ..run }).map_err(|error| self.cannot_finish(&error, started))
     }
 
     pub fn cannot_finish(&self, error: &io::Error, started: Instant) -> Fault {
@@ -64,14 +56,27 @@ impl<'a> Runner<'a> {
         self.program.cannot_run(error)
     }
 
-    /// Runs a generator, checker or validator, in the current folder as a shell would.
-    pub fn help(&self, arguments: &[OsString], input: &[u8]) -> Result<Run, Fault> {
-        let run = self.run(arguments, Job::new(input, Limits::HELPER), Start::Warm)?;
-        Ok(if run.lost_a_thread() { Run { ending: Ending::Exception, ..run } } else { run })
+    /// One of `folders`, with copies of a test's `files` in it.
+    pub fn folder<'f>(
+        &self,
+        folders: &'f Folders<'_>,
+        files: Option<&Path>,
+    ) -> Result<Folder<'f>, Fault> {
+        let mut folder = folders.take().map_err(|error| self.program.cannot_run(&error))?;
+        let added = files.map_or(Ok(()), |files| folder.add(files));
+        added.map(|()| folder).map_err(|error| self.program.cannot_run(&error))
     }
 
-    /// As [`help`](Self::help), with the user's arguments around `ours`.
-    pub fn call(&self, ours: &[&OsStr], input: &[u8]) -> Result<Run, Fault> {
-        self.help(&self.program.arguments_around(ours), input)
+    /// One run of a generator, a checker or a validator.
+    pub fn help(
+        &self,
+        arguments: &[OsString],
+        input: &[u8],
+        files: Option<&Path>,
+        way: Way,
+    ) -> Result<Run, Fault> {
+        let folder = self.folder(&self.folders, files)?;
+        let run = self.run(arguments, Job::new(input, Limits::HELPER).in_folder(&folder), way)?;
+        Ok(if run.lost_a_thread() { Run { ending: Ending::Exception, ..run } } else { run })
     }
 }

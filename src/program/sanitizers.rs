@@ -1,32 +1,16 @@
-//! The run time checks of C, C++ and Rust: how they are set, and what their reports say.
+//! The run time checks of C, C++ and Rust: what they cost, and what their reports say.
 
-use std::ffi::OsString;
 use std::path::Path;
-use std::sync::LazyLock;
-use std::{env, fmt, fs};
+use std::{fmt, fs};
 
-use super::process::{Limits, Run, escaped};
+use super::process::{Limits, Run, Way, escaped};
 
 /// How many times the time and the memory limit a sanitized program gets.
 const SLOWDOWN: u32 = 3;
 /// The freed memory that AddressSanitizer holds back, and its tables.
 const RESERVE: u64 = 512 << 20;
-
-/// The sanitizers' environment variables. The first error ends the run, with an exit status that
-/// neither testlib nor Kattis uses for a verdict. The user's own options come last, and so win.
-pub(super) fn variables() -> impl Iterator<Item = (&'static str, &'static OsString)> {
-    static VARIABLES: LazyLock<[(&str, OsString); 3]> = LazyLock::new(|| {
-        [
-            ("ASAN_OPTIONS", "exitcode=86:detect_leaks=0:handle_abort=1:print_legend=0:"),
-            ("LSAN_OPTIONS", "detect_leaks=0:"),
-            ("UBSAN_OPTIONS", "exitcode=86:halt_on_error=1:print_stacktrace=1:"),
-        ]
-        .map(|(name, ours)| {
-            (name, [ours.into(), env::var_os(name).unwrap_or_default()].into_iter().collect())
-        })
-    });
-    VARIABLES.iter().map(|(name, value)| (*name, value))
-}
+/// AddressSanitizer's words for running out of room, of which it needs more than a plain build.
+const EXHAUSTED: [&str; 4] = ["stack-overflow", "allocat", "out of memory", "failed to"];
 
 pub(super) fn widen(limits: Limits) -> Limits {
     Limits {
@@ -45,7 +29,8 @@ pub(super) struct Error {
     code: Option<String>,
 }
 
-pub(super) fn error_in(run: &Run, source: Option<&Path>, is_sanitized: bool) -> Option<Error> {
+pub(super) fn error_in(run: &Run, source: Option<&Path>) -> Option<Error> {
+    let is_sanitized = run.way == Way::Sanitized;
     let stderr = escaped(&run.stderr);
     let lines: Vec<&str> = stderr.lines().filter(|_| run.exit_code() != Some(0)).collect();
     let (start, message) =
@@ -89,6 +74,14 @@ fn line_in(text: &str, source: &Path) -> Option<usize> {
         let digits = text[start + name.len()..].split(|it: char| !it.is_ascii_digit()).next()?;
         digits.parse().ok().filter(|_| is_whole_name)
     })
+}
+
+impl Error {
+    /// Whether it is a mistake in the program, whatever a plain build would do.
+    pub fn is_finding(&self) -> bool {
+        let kind = self.message.strip_prefix("AddressSanitizer: ");
+        !kind.is_some_and(|kind| EXHAUSTED.iter().any(|words| kind.contains(words)))
+    }
 }
 
 impl fmt::Display for Error {

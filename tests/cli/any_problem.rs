@@ -109,10 +109,3 @@ fn a_slow_reference_is_counted_and_steers_to_smaller_inputs() {
     let hopeless = stress(&Scratch::new(), &format!("{line} ./slow-over=0 --cases 3"), 2);
     assert_mentions(&hopeless["error"], "nothing was compared");
 }
-
-#[test]
-fn a_generator_that_never_varies_gets_a_warning() {
-    let report = stress(&Scratch::new(), "./sum --reference ./sum --gen ./constant --cases 10", 0);
-    assert_mentions(&report["warnings"], "always printed the same input");
-    assert_eq!(seeded("./sum", "", 0)["warnings"], serde_json::json!([]));
-}

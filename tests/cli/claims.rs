@@ -82,8 +82,8 @@ fn a_few_seeds_that_differ_are_reached() {
 #[test]
 fn a_skipped_input_leaves_a_check_short_of_exhaustive() {
     needs!("python3");
-    let scratch = Scratch::new().with("gen.py", "import random\nprint(random.randint(1, 3))");
-    let line = "./sum --reference ./slow-on=2 --gen gen.py --reference-time-limit 50ms";
+    let scratch = Scratch::new().with("gen.py", "import random\nprint(random.randint(1, 9))");
+    let line = "./sum --reference ./slow-on=5 --gen gen.py --reference-time-limit 50ms";
     assert_eq!(stress(&scratch, line, 0)["exhaustive"], false);
 }
 

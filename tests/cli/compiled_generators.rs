@@ -24,6 +24,7 @@ int main(int, char **words) {
     case 's': { int first = rand() % 999; srand(seed); printf("%d\n", 90 * (first != rand() % 999)); } break;
     case 't': printf("%d\n", 90 * (engine() % 10 != twin() % 100 % 10)); break;
     case 'e': printf("%d\n", 90 * (rand() == 0 || rand() == RAND_MAX)); break;
+    case 'u': { float part = rand() / (RAND_MAX + 1.0f); printf("%d\n", 90 * (part == 1 || 1 - part == 1)); } break;
     case 'x': seed ^= seed << 13, seed ^= seed >> 17, printf("%u\n", seed % 1000); break;
     case 'z': if (rand() % 9 == 4) abort(); puts("1"); break;
     }
@@ -56,6 +57,7 @@ fn engines_in_one_state_never_part_ways() {
 fn a_raw_number_is_never_at_an_end_that_chance_does_not_reach() {
     needs!("g++");
     run(GENERATOR, "--gen-arg ends --cases 100", 0);
+    run(GENERATOR, "--gen-arg unit-float --cases 100", 0);
 }
 
 #[test]

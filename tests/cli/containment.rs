@@ -65,9 +65,8 @@ fn no_run_sees_the_files_of_another() {
 fn waiting_for_a_processor_is_not_charged() {
     // Each run needs about a tenth of its limit, and shares its processor with dozens of others.
     let source = "fn main() { let mut x = 1u64; for i in 0..20_000_000 { x = std::hint::black_box(x ^ i); } print!(\"1\") }";
-    let scratch =
-        Scratch::new().with("busy.rs", source).with("quiet.rs", "fn main() { print!(\"1\") }");
-    let line = "stress busy.rs --reference quiet.rs --gen quiet.rs --time-limit 400ms --jobs 64 --cases 64";
+    let scratch = Scratch::new().with("busy.rs", source).with_script("one", "read seed; echo 1");
+    let line = "stress busy.rs --reference one --gen echo --time-limit 400ms --jobs 64 --cases 64";
     assert_eq!(scratch.json(line, 0)["cases"], 64);
 }
 
@@ -81,13 +80,14 @@ fn children_do_not_outlive_the_run_even_outside_its_group() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn an_interrupt_ends_every_process_and_reports_the_coverage() {
+fn an_interrupt_ends_every_process_and_is_no_agreement() {
     for signal in ["-INT", "-TERM", "-QUIT"] {
         let scratch = contestant();
         let child = command(&scratch, "stuck", "--json --time 1h --time-limit 1h --jobs 1")
             .spawn()
             .unwrap();
-        let report = interrupt(&scratch, child, signal, 2).json(0);
+        let report = interrupt(&scratch, child, signal, 2).json(2);
+        assert_mentions(&report["error"], "a signal cut the check short");
         assert_eq!(report["interrupted"], true);
         assert_mentions(&report["warnings"], "sol.rs was still running");
         assert_all_ended(&scratch);

@@ -174,7 +174,7 @@ fn a_broken_script_is_reported_with_its_line() {
     assert_mentions(&report["error"], "line 4");
     assert_mentions(&report["error"], "ValueError");
     assert_eq!(report["input"], "1\n");
-    assert_mentions(&run("import sys\nsys.exit(4)", 90, "", 2)["error"], "sys.exit(4)");
+    assert_mentions(&run("import sys\nsys.exit(4)", 90, "", 2)["error"], "exited with status 4");
     assert_mentions(&run("while True: print('1' * 10**6)", 90, "", 2)["error"], "more than 32 MiB");
 }
 
@@ -264,4 +264,44 @@ assert sorted(r.choice(3, 2, False, [0.5, 0, 0.5])) == [0, 2] and 2 <= old.unifo
 assert default_rng(7).integers(99) == default_rng(7).integers(99)
 print(r.binomial(50, 0.5))";
     assert_eq!(run(script, 90, "--cases 30", 0)["warnings"], serde_json::json!([]));
+}
+
+#[test]
+fn what_works_only_without_steering_is_run_without() {
+    needs!("python3");
+    for script in [
+        "import os, random\nprint(random.randint(1, 80), flush=True)\nos._exit(0)",
+        "import random\nassert random.Random.__module__ == 'random'\nprint(random.randint(1, 80))",
+    ] {
+        assert_mentions(&run(script, 90, "--cases 3", 0)["warnings"], "cannot be steered");
+    }
+    let held = "import helper, random\nhelper.out = open(1, 'w')\nprint(random.randint(1, 99), file=helper.out)";
+    shrinks_to(held, 90, "90\n");
+}
+
+#[test]
+fn a_fraction_stays_clear_of_both_ends_in_a_float() {
+    needs!("python3", "numpy");
+    let script = "import numpy, random
+part = numpy.float32(random.choices([random.random()], cum_weights=numpy.cumsum([1]))[0])
+print(90 * (part == 1 or numpy.float32(1) - part == 1), int(part * 9))";
+    assert_eq!(run(script, 90, "--cases 40", 0)["warnings"], serde_json::json!([]));
+}
+
+#[test]
+fn a_failure_that_needs_steering_says_so_first() {
+    needs!("python3");
+    let pair = "from random import randint\na, b = randint(1, 10**18), randint(1, 10**18)\n";
+    let steered = run(&format!("{pair}print(90 * (a == b))"), 90, "", 1);
+    assert_mentions(&steered["caveat"], "own odds, none of");
+    assert!(run(&format!("{pair}print(90 * (a <= b))"), 90, "", 1)["caveat"].is_null());
+}
+
+#[test]
+fn a_generator_that_wants_its_seed_last_is_told_how() {
+    needs!("python3");
+    let script =
+        "import random, sys\nrandom.seed(sys.argv[2])\nprint(random.randint(1, int(sys.argv[1])))";
+    assert_mentions(&run(script, 90, "--gen-arg 80", 2)["error"], "--gen-arg '{seed}'");
+    run(script, 90, "--gen-arg 80 --gen-arg {seed} --cases 5", 0);
 }

@@ -90,6 +90,48 @@ fn a_broken_interactor_is_never_the_solutions_fault() {
 
 #[test]
 fn a_checker_reads_what_the_interactor_wrote() {
-    assert_mentions(&on_a_test("guesser", "testlib-notes", "", 0)["warnings"], "give --checker");
+    assert_mentions(&on_a_test("guesser", "testlib-notes", "", 2)["error"], "give --checker");
     assert_eq!(on_a_test("guesser", "testlib-notes", "--checker check", 1)["actual"], "found");
+}
+
+fn with_scripts(solution: &str, interactor: &str) -> Scratch {
+    let scratch = Scratch::new().with("t/1.in", "7\n");
+    scratch.with_script("sol", solution).with_script("judge", interactor)
+}
+
+#[test]
+fn an_interactor_that_never_started_or_never_rejects_gives_no_verdict() {
+    let line = "stress sol --interactor judge --tests t";
+    let broken = with_scripts("echo 7", "echo cannot load the class >&2; exit 1");
+    assert_mentions(&broken.json(line, 2)["error"], "without opening its input");
+    assert_mentions(&with_scripts("echo 7", "read said").json(line, 2)["error"], "accepts rubbish");
+}
+
+#[test]
+fn its_argument_has_one_place_with_an_answer_or_without() {
+    let scratch = with_scripts("echo 7", "read said; [ \"$4$said\" = \"limit$(cat $1)\" ]");
+    let line = "stress sol --interactor judge --interactor-arg limit --tests t";
+    scratch.json(line, 0);
+    scratch.with("t/1.ans", "7\n").json(line, 0);
+}
+
+#[test]
+fn an_output_that_is_empty_only_for_the_solution_is_wrong() {
+    let scratch = with_scripts("echo", "read said; echo $said >$2; [ \"$said\" != rubbish ]");
+    scratch.json("stress sol --interactor judge --tests t --reference echo~7", 1);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_inherited_variable_does_not_flush_for_the_solution() {
+    needs!("python3");
+    let scratch = with_scripts("", "read said && echo $said && [ $said = 7 ]");
+    let scratch =
+        scratch.with("sol.py", "import sys\nsys.stdout.write('7\\n')\nsys.stdin.readline()");
+    let mut command =
+        scratch.command("stress sol.py --interactor judge --tests t --json --time-limit 1s");
+    assert_eq!(
+        scratch.finish(command.env("PYTHONUNBUFFERED", "1")).json(1)["verdict"],
+        "time_limit_exceeded"
+    );
 }

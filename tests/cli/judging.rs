@@ -1,18 +1,10 @@
 //! Ways in which a wrong program could be passed, or a right one blamed.
 
-use std::fs;
-
 use crate::any_problem::stress;
 use crate::scratch::{Scratch, assert_mentions, needs};
 
-fn one_test(input: &str, answer: &str) -> Scratch {
+pub fn one_test(input: &str, answer: &str) -> Scratch {
     Scratch::new().with("t/1.in", input).with("t/1.ans", answer)
-}
-
-#[test]
-fn empty_outputs_are_no_agreement() {
-    let report = stress(&Scratch::new(), "true --reference true --gen ./generator --cases 3", 2);
-    assert_mentions(&report["error"], "every output was empty");
 }
 
 #[test]
@@ -20,24 +12,6 @@ fn a_program_that_does_not_read_its_input_is_called_so() {
     let scratch = one_test("1\n", "1\n");
     assert_mentions(&scratch.json("stress echo~1 --tests t", 0)["warnings"], "did not read");
     assert_mentions(&scratch.json("stress echo~2 --tests t", 1)["detail"], "did not read");
-}
-
-#[test]
-fn named_files_stay_apart_from_the_users() {
-    let scratch = Scratch::new()
-        .with("add.in", "1 2\n")
-        .with("add.out", "mine")
-        .with_script("right", "cat <add.in >add.out")
-        .with_script("wrong", "tr 1 2 <add.in >add.out");
-    let line = "--reference right --gen ./constant --cases 2 --shrink-time 1ms";
-    assert_mentions(&stress(&scratch, &format!("wrong {line}"), 2)["error"], "--input-file");
-
-    let line = format!("{line} --input-file add.in --output-file add.out");
-    stress(&scratch, &format!("right {line}"), 0);
-    stress(&scratch, "sh~right --gen ./constant --cases 1 --input-file add.in", 0);
-    stress(&scratch, &format!("cat {line}"), 0);
-    assert_eq!(stress(&scratch, &format!("wrong {line}"), 1)["actual"], "2\n2\n2\n");
-    assert_eq!([scratch.read("add.in"), scratch.read("add.out")], ["1 2\n", "mine"]);
 }
 
 #[test]
@@ -59,23 +33,6 @@ fn without_a_reference_only_crashes_and_the_checker_count() {
 }
 
 #[test]
-fn an_input_saved_for_another_problem_is_not_blamed_on_this_one() {
-    let scratch = Scratch::new();
-    let run = |line, status| stress(&scratch, &format!("{line} --save s --cases 3"), status);
-    scratch.write("other.sh", "echo 950");
-    scratch.write("none.sh", "echo none");
-    run("./sum --reference sh~none.sh --gen sh~other.sh --shrink-time 1ms", 1);
-    let report = run("./wrong-from=900 --reference ./sum --gen ./constant", 0);
-    assert_mentions(&report["warnings"], "001.in seems to belong to another problem");
-
-    // A folder from before origins were recorded is judged by its answers.
-    fs::remove_file(scratch.path("s/001.origin")).unwrap();
-    run("./wrong-from=900 --reference ./sum --gen ./constant", 0);
-    scratch.write("s/001.ans", "950 yes\n");
-    assert_eq!(run("./wrong-from=900 --reference ./sum --gen ./constant", 1)["input"], "950\n");
-}
-
-#[test]
 fn tolerance_is_testlibs_and_exact_on_long_integers() {
     let run = |actual: &str, answer: &str, tolerance, status| {
         one_test(actual, answer)
@@ -89,21 +46,26 @@ fn tolerance_is_testlibs_and_exact_on_long_integers() {
 }
 
 #[test]
-fn the_jurys_programs_take_arguments_and_their_mistakes_are_explained() {
-    let scratch = one_test("1\n", "1\n")
-        .with_script("check", "[ \"$4\" = --lax ]")
-        .with_script("valid", "[ \"$1\" = -n ]")
-        .with_script("fails", "echo no such case >\"$3/judgemessage.txt\"; exit 1");
-    let run = |flags, status| stress(&scratch, &format!("cat --tests t {flags}"), status);
-    run("--checker check --checker-arg --lax", 0);
-    run("--checker check", 1);
-    assert_mentions(&run("--checker ./exit=7", 2)["error"], "gives points");
-    assert_mentions(&run("--checker fails --protocol kattis", 2)["error"], "no such case");
-    run("--gen ./constant --cases 1 --validator valid --validator-arg -n", 0);
-    assert_mentions(
-        &run("--gen ./constant --validator ./exit=42", 2)["error"],
-        "--protocol kattis",
-    );
+fn a_likely_cause_is_named() {
+    for (actual, answer, flag) in [
+        ("2 1", "1 2", "--checker"),
+        ("Yes", "YES", "--ignore-case"),
+        ("0.50001", "0.5", "--tolerance"),
+    ] {
+        assert_mentions(&one_test(actual, answer).json("stress cat --tests t", 1)["detail"], flag);
+    }
+    assert!(one_test("1 3", "1 2").json("stress cat --tests t", 1)["detail"].is_null());
+    needs!("gcc");
+    let source = "#include <stdio.h>\nint main() { printf(\"%I64d\", 1LL << 40); }";
+    let scratch = one_test("", "1099511627776").with("sol.c", source);
+    assert_mentions(&scratch.json("stress sol.c --tests t", 1)["remarks"], "%lld");
+}
+
+#[test]
+fn a_reference_that_contradicts_itself_blames_nobody() {
+    let scratch = Scratch::new().with_script("pid", "read input; echo $$");
+    let report = stress(&scratch, "./sum --reference pid --gen ./generator", 2);
+    assert_mentions(&report["error"], "different answers to one input");
 }
 
 #[test]

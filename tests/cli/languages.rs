@@ -140,6 +140,23 @@ fn whatever_the_compiler_reads_leads_to_a_new_build() {
 }
 
 #[test]
+fn so_does_what_it_reads_without_saying_so() {
+    needs!("gcc");
+    let source = "#include \"answer.h\"\n#include <stdio.h>\n\
+        int main() {\n#if __has_include(\"more.h\")\nputchar('1');\n#endif\nputs(ANSWER); }";
+    let scratch = Scratch::new().with("sol.c", source).with("t/1.in", "").with("t/1.ans", "none");
+    let after = |line: &str| {
+        let line = format!("{line}; CC=gcc crosscheck stress sol.c --tests t --json");
+        scratch.finish(&mut scratch.shell(&line)).json(1)["actual"].clone()
+    };
+    let define = |answer: u8| format!("echo '#define ANSWER \"{answer}\"' >answer.h");
+    let precompile = "gcc -O2 -DONLINE_JUDGE answer.h";
+    assert_eq!(after(&format!("{}; {precompile}; {}", define(1), define(2))), "1\n");
+    assert_eq!(after("rm answer.h.gch"), "2\n");
+    assert_eq!(after("touch more.h"), "12\n");
+}
+
+#[test]
 fn java_is_run_as_a_judge_runs_it() {
     needs!("javac");
     let source = r#"import java.util.Scanner;

@@ -1,6 +1,8 @@
 //! The real binary in a scratch folder, one module for each feature.
 
 #[cfg(unix)]
+mod agreement;
+#[cfg(unix)]
 mod any_problem;
 #[cfg(unix)]
 mod claims;
@@ -9,11 +11,15 @@ mod compiled_generators;
 #[cfg(unix)]
 mod containment;
 #[cfg(unix)]
+mod folders;
+#[cfg(unix)]
 mod generators;
 #[cfg(unix)]
 mod interactive;
 #[cfg(unix)]
 mod judging;
+#[cfg(unix)]
+mod jury;
 #[cfg(unix)]
 mod languages;
 #[cfg(unix)]
@@ -24,6 +30,8 @@ mod released;
 mod samples;
 #[cfg(unix)]
 mod sanitizers;
+#[cfg(unix)]
+mod saved;
 mod scratch;
 mod solve;
 #[cfg(unix)]

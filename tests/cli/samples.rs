@@ -1,5 +1,7 @@
 //! `stress --tests`
 
+use std::os::unix::fs::symlink;
+
 use serde_json::{Value, json};
 
 use crate::any_problem::stress;
@@ -43,9 +45,46 @@ fn tests_are_read_however_they_were_saved() {
         .with("t/1.OUT", "\u{feff}4\r\n")
         .with("t/2.in.txt", utf16)
         .with("t/2.ans.txt", "4")
+        .with("t/03", "1\u{a0}2\n")
+        .with("t/03.a", "\u{200b}4\u{a0}\n")
+        .with("t/in/4.txt", "1 2\n")
+        .with("t/out/4.txt", "4\n")
         .with("t/._1.in", "not a test")
         .with("t/invalid_input/1.in", "nor this");
-    assert_eq!(scratch.json("stress wc~-c --tests t", 0)["cases"], 2);
+    let report = scratch.with_script("bytes", "cat | wc -c").json("stress bytes --tests t", 0);
+    assert_eq!((&report["cases"], &report["warnings"]), (&4.into(), &json!([])));
+}
+
+#[test]
+fn a_file_runs_once_however_many_links_lead_to_it() {
+    let scratch = samples();
+    symlink("secret", scratch.path("t/again")).unwrap();
+    symlink("sample-1.in", scratch.path("t/first.in")).unwrap();
+    assert_eq!(stress(&scratch, "./sum --tests t --tests t/secret", 0)["cases"], 3);
+}
+
+#[test]
+fn a_kattis_test_brings_its_files() {
+    let scratch = Scratch::new()
+        .with("t/1.in", "1\n")
+        .with("t/1.ans", "1 table\n")
+        .with("t/1.files/deep/table.in", "table\n")
+        .with("t/2.in", "1\n")
+        .with("t/2.ans", "1\n")
+        .with_script("sol", "cat - deep/table.in; true");
+    assert_eq!(scratch.json("stress sol --tests t", 0)["cases"], 2);
+    let scratch = scratch.with("t/2.yaml", "args: [--fast]\n");
+    assert_mentions(&scratch.json("stress sol --tests t", 2)["error"], "t/2.yaml");
+}
+
+#[test]
+fn a_built_in_problem_answers_vets_and_shrinks_tests() {
+    let boards = format!("151\n{}CEKBB\n", "CKBBB\n".repeat(150));
+    let scratch = crate::stress::contestant().with("t/1.in", boards);
+    assert_eq!(crate::stress::stress(&scratch, "status", "--tests t", 1)["input"], "1\nCEKBB\n");
+    let scratch = scratch.with("t/1.ans", "7\n");
+    let report = crate::stress::stress(&scratch, "", "--tests t", 2);
+    assert_mentions(&report["error"], "not that of the built-in solver");
 }
 
 #[test]

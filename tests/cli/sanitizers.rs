@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::scratch::{Scratch, assert_mentions, has};
+use crate::scratch::{Scratch, assert_mentions, has, needs};
 
 /// Goes wrong as its input says, and prints 0 all the same.
 const CPP: &str = r#"#include <cstdio>
@@ -48,7 +48,7 @@ fn cpp_errors_come_with_their_lines_and_a_leak_is_none() {
 #[test]
 fn sanitizers_in_the_flags_behave_the_same() {
     if has("g++") {
-        let line = "CXXFLAGS=-fsanitize=address,undefined stress";
+        let line = "UBSAN_OPTIONS=halt_on_error=0 CXXFLAGS=-fsanitize=address,undefined stress";
         let report = run("sol.cpp", CPP, "o", line, 1);
         assert_stopped(&report, "signed integer overflow", "sol.cpp:8");
         assert_mentions(&report["reproduce"], "CXXFLAGS=");
@@ -61,4 +61,33 @@ fn rust_gets_overflow_checks() {
     let source = "fn main() {\n    println!(\"{}\", 255 + std::env::args().len() as u8);\n}";
     run("sol.rs", source, "", "stress", 0);
     assert_stopped(&run("sol.rs", source, "", "stress --sanitize", 1), "overflow", "sol.rs:2");
+}
+
+/// It links only with the optimizer. The sanitizers make it slow, or its stack overflow, and would
+/// give it the memory that the plain build is refused.
+const C: &str = r#"#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+inline int twice(int x) { return 2 * x; }
+int dive(int depth) { volatile char frame[999] = {0}; return depth ? dive(depth - 1) + frame[1] : 0; }
+void *volatile kept;
+int main(void) {
+    int kind = getchar();
+#ifdef __SANITIZE_ADDRESS__
+    if (kind == 't') sleep(60);
+    if (kind == 's') dive(1 << 30);
+#endif
+    if (kind == 'm') kept = memset(malloc(99 << 20), twice(kind), 99 << 20);
+    puts("0");
+}"#;
+
+#[test]
+fn the_plain_build_decides_all_but_what_a_sanitizer_finds() {
+    needs!("gcc");
+    let line = "CC=gcc stress --sanitize --memory-limit 32M";
+    assert_mentions(&run("sol.c", C, "s", line, 0)["warnings"], "stack-overflow");
+    assert_eq!(run("sol.c", C, "m", line, 1)["verdict"], "memory_limit_exceeded");
+    let hurried = format!("{line} --time-limit 100ms");
+    assert_mentions(&run("sol.c", C, "t", &hurried, 0)["warnings"], "passed its time limit");
 }

@@ -1,8 +1,10 @@
 //! A Python solution gets the same verdict from a warm interpreter as from a new one.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
-use crate::any_problem::stress;
+use crate::any_problem::{stress, stress_with};
 use crate::scratch::{Scratch, assert_mentions, needs};
 
 const SUM: &str = "import sys\ntotal = sum(map(int, sys.stdin.read().split()))\n";
@@ -43,10 +45,74 @@ fn every_way_of_printing_and_ending_works() {
 }
 
 #[test]
-fn a_failure_that_only_a_warm_interpreter_has_is_not_reported() {
+fn a_wrong_answer_that_only_a_warm_interpreter_gave_stands_and_says_so() {
     needs!("python3");
-    let report = run("print(total + ('warm_script' in sys.modules), 'yes')", 0);
-    assert_mentions(&report["warnings"], "7 cases failed once");
+    let report = run("print(total + ('warm_script' in sys.modules), 'yes')", 1);
+    assert_mentions(&report["detail"], "only in the warm interpreter");
+    assert!(report["saved"].is_string() && report["deterministic"] == false, "{report}");
+}
+
+#[test]
+fn a_crash_or_a_limit_that_the_warm_interpreter_causes_blames_no_program() {
+    needs!("python3");
+    let scratch = Scratch::new();
+    for (name, body) in [
+        ("sol.py", format!("{SUM}print(total)")),
+        (
+            "check.py",
+            "import sys\nsys.exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())".into(),
+        ),
+        ("valid.py", String::new()),
+    ] {
+        scratch.write(name, format!("__builtins__.len\n{body}"));
+    }
+    scratch.write("ref.py", format!("{SUM}while 'warm_script' in sys.modules: pass\nprint(total)"));
+    let line =
+        "sol.py --reference ref.py --checker check.py --validator valid.py --gen ./generator";
+    let report = stress(&scratch, &format!("{line} --cases 2 --reference-time-limit 500ms"), 0);
+    assert_eq!(report["skipped"], 0);
+}
+
+#[test]
+fn a_crash_that_came_by_chance_is_not_put_down_to_the_interpreter() {
+    needs!("python3");
+    let scratch = Scratch::new();
+    let log = scratch.path("log").display().to_string();
+    let third = format!("with open({log:?}, 'a') as log: log.write('x'); assert log.tell() != 3");
+    let scratch = scratch.with("sol.py", format!("{SUM}{third}\nprint(total, 'yes')"));
+    let line = "sol.py --reference ./sum --gen ./generator --cases 5 -j 1 --shrink-time 1ms";
+    assert_eq!(stress(&scratch, line, 1)["verdict"], "run_time_error");
+}
+
+#[test]
+fn a_solution_that_shows_the_order_of_a_set_meets_many_hash_seeds() {
+    needs!("python3");
+    let seeds_and_claim = |use_of_set: &str| {
+        let scratch = Scratch::new().with("gen.py", "import random\nprint(random.randint(1, 2))");
+        let log = scratch.path("log").display().to_string();
+        let note = format!("print(str.__hash__('a'), file=open({log:?}, 'a'))");
+        scratch
+            .write("sol.py", format!("{SUM}{note}\nseen = {{total}}\nprint({use_of_set}, 'yes')"));
+        let line = "sol.py --reference ./sum --gen gen.py --cases 8 -j 1";
+        let report = stress_with(&scratch, &[("PYTHONHASHSEED", "1")], line, 0);
+        (scratch.read("log").lines().collect::<HashSet<_>>().len(), report["exhaustive"] == true)
+    };
+    assert_eq!(seeds_and_claim("*seen"), (8, false));
+    assert_eq!(seeds_and_claim("max(seen)"), (2, true));
+}
+
+#[test]
+fn an_isolated_python_is_warm_and_steered() {
+    needs!("python3");
+    let scratch = Scratch::new().with("gen.py", "import random\nprint(random.randint(1, 999))");
+    let scratch = scratch.with("sol.py", format!("{SUM}print(total + (total > 89), 'yes')"));
+    let report = stress_with(
+        &scratch,
+        &[("PYTHON", "python3 -I")],
+        "sol.py --reference ./sum --gen gen.py",
+        1,
+    );
+    assert_eq!((&report["input"], &report["warnings"]), (&"90\n".into(), &serde_json::json!([])));
 }
 
 #[test]

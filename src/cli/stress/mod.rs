@@ -11,13 +11,9 @@ pub(super) use flags::Stress;
 use super::progress::with_progress;
 use super::reproduce::command_line;
 use super::{Error, Status, json};
-use crate::harness::Report;
-use crate::harness::campaign::Given;
-use crate::harness::report::printable;
-use crate::harness::store::read_input;
-use crate::program::{self, BuiltIn, Named, NamedFiles, Protocol, Stressed, TestResult, Tokens};
-use crate::text::tidied;
-use crate::{Fault, Settings};
+use crate::Report;
+use crate::harness::report::{TestResult, printable};
+use crate::program::{Cost, Named, NamedFiles, Protocol, StressOptions, StressReport, TokenRules};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
@@ -29,22 +25,15 @@ impl Stress {
         let settings = self.flags.settings(Some(DEFAULT_TIME))?.save_in(folder);
         let name = self.problem.map_or(stem.to_string_lossy(), |game| game.name().into());
 
-        let outcome =
-            with_progress(&name, &settings, !self.flags.json, |it| self.campaign(&name, it));
-        let mut stressed = match outcome {
-            Ok(stressed) => stressed,
-            Err(fault) => {
-                let report = Report { fault: Some(fault), ..Report::empty(&name, settings.seed) };
-                return self.flags.print(&report);
-            }
-        };
+        let mut stressed =
+            with_progress(&name, &settings, !self.flags.json, |it| self.options(&name).run(it));
         if stressed.report.counterexample.is_some() {
             let variables = stressed.variables.iter().copied();
             stressed.report.reproduce =
-                Some(command_line(variables, self.words_to_repeat(&stressed)));
+                Some(command_line(variables, self.words_to_repeat(&stressed.report)));
         }
         let line = || json::stress_line(&stressed);
-        self.flags.print_with(&stressed.report, &table(&stressed.tests), line)
+        self.flags.print_with(&stressed.report, &table(&stressed), line)
     }
 
     fn check_combination(&self) -> Result<(), &'static str> {
@@ -62,48 +51,35 @@ impl Stress {
         }
     }
 
-    fn campaign(&self, name: &str, settings: &Settings) -> Result<Stressed, Fault> {
-        let read = |path: &Path| {
-            let text = read_input(path).and_then(|bytes| tidied(&bytes));
-            text.map_err(|error| Fault::new(format!("{}: {error}", path.display())))
-        };
-        let text = self.from.as_deref().map(read).transpose()?;
-        let built_in: BuiltIn<'_> = &|judge, effort, settings, given| {
-            self.problem.expect("there is one").stress(judge, effort, settings, given)
-        };
-        let stress = program::Stress {
+    fn options<'a>(&'a self, name: &'a str) -> StressOptions<'a> {
+        StressOptions {
             name,
             solution: Named { program: &self.solution, arguments: &[] },
-            built_in: self.problem.map(|_| built_in),
+            problem: self.problem.map(|game| game as _),
             reference: named(&self.reference, &[]),
             generator: named(&self.generator, &self.gen_arg),
             validator: named(&self.validator, &self.validator_arg),
             checker: named(&self.checker, &self.checker_arg),
             interactor: named(&self.interactor, &self.interactor_arg),
             tests: &self.tests,
-            given: self
-                .from
-                .as_deref()
-                .zip(text.as_deref())
-                .map(|(path, text)| Given { path, text }),
+            from: self.from.as_deref(),
             protocol: self.protocol,
-            tokens: Tokens { tolerance: self.tolerance, ignore_case: self.ignore_case },
+            token_rules: TokenRules { tolerance: self.tolerance, ignore_case: self.ignore_case },
             files: NamedFiles { input: self.input_file.clone(), output: self.output_file.clone() },
             time_limit: self.time_limit,
             reference_time_limit: self.reference_time_limit.unwrap_or(self.time_limit),
             memory_limit: self.memory_limit,
             sanitize: self.sanitize,
-        };
-        Ok(stress.run(settings))
+        }
     }
 
     /// The arguments that reproduce the failure. Tests and saved inputs run first, so for those the
     /// same arguments do. Any other input has to be found again, so `--seed` and `--cases` are
     /// added, and `--time` is dropped.
-    fn words_to_repeat(&self, Stressed { report, is_from_test, .. }: &Stressed) -> Vec<OsString> {
+    fn words_to_repeat(&self, report: &Report) -> Vec<OsString> {
         let mut words: Vec<OsString> = std::env::args_os().skip(1).collect();
         let is_saved = report.counterexample.as_ref().is_some_and(|it| it.saved.is_some());
-        if is_saved || *is_from_test {
+        if is_saved || report.failed_test().is_some() {
             return words;
         }
         let is_time = |at: usize| {
@@ -137,17 +113,19 @@ fn stem_of(solution: &Path) -> OsString {
     word.file_stem().unwrap_or(OsStr::new("solution")).to_owned()
 }
 
-fn table(tests: &[TestResult]) -> String {
+fn table(StressReport { report, test_costs, .. }: &StressReport) -> String {
+    let tests = &report.tests;
     let verdict = |test: &TestResult| test.verdict.map_or("no answer".into(), |it| it.to_string());
     let widest = |texts: Vec<String>| texts.iter().map(|it| it.chars().count()).max().unwrap_or(0);
     let names = widest(tests.iter().map(|test| printable(&test.name)).collect());
     let verdicts = widest(tests.iter().map(verdict).collect());
-    let row = |test: &TestResult| {
-        let cost = test.cost.map_or(String::new(), |cost| {
+    let row = |(test, cost): (&TestResult, &Option<Cost>)| {
+        let cost = cost.map_or(String::new(), |cost| {
             format!("{:6.3} s  {:>10}", cost.time.as_secs_f64(), cost.memory_text())
         });
         let row = format!("{:names$}  {:verdicts$}  {cost}", printable(&test.name), verdict(test));
         row.trim_end().to_owned() + "\n"
     };
-    tests.iter().map(row).collect::<String>() + if tests.is_empty() { "" } else { "\n" }
+    tests.iter().zip(test_costs).map(row).collect::<String>()
+        + if tests.is_empty() { "" } else { "\n" }
 }

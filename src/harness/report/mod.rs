@@ -46,11 +46,16 @@ pub struct Report {
     pub(crate) interrupted: bool,
     /// The saved file that the counterexample came from.
     pub(crate) still_fails: Option<PathBuf>,
+    /// Whether it came from the file that the campaign was to start from.
+    pub(crate) is_from_given_file: bool,
     pub(crate) unit: Option<&'static str>,
     pub(crate) largest: usize,
-    /// The headline's word for a run without a failure, and its noun for a case.
+    /// The user's tests that have run. They are among `cases`.
+    pub(crate) tests: Vec<TestResult>,
+    /// The headline's word for a run without a failure.
     pub(crate) agreement: &'static str,
-    pub(crate) case_noun: &'static str,
+    /// A reason to doubt the counterexample, which is read before it.
+    pub(crate) caveat: Option<String>,
     /// More lines for the end of the report.
     pub(crate) remarks: Vec<String>,
     /// The command that shows the failure again.
@@ -59,6 +64,13 @@ pub struct Report {
     pub(crate) tells_search: bool,
     /// Whether a saved counterexample no longer stands for the input that it was saved for.
     pub(crate) has_disarmed_file: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct TestResult {
+    pub name: String,
+    /// `None` if it ran to its end, but had no answer to be compared with.
+    pub verdict: Option<Verdict>,
 }
 
 /// An input on which the code under test fails.
@@ -131,10 +143,12 @@ impl Report {
             elapsed: Duration::ZERO,
             interrupted: false,
             still_fails: None,
+            is_from_given_file: false,
             unit: None,
             largest: 0,
             agreement: "agreed",
-            case_noun: "case",
+            tests: Vec::new(),
+            caveat: None,
             remarks: Vec::new(),
             reproduce: None,
             tells_search: false,
@@ -145,6 +159,12 @@ impl Report {
     pub(crate) fn count(&mut self, tally: &Tally) {
         (self.cases, self.skipped, self.largest) = (tally.cases, tally.skipped, tally.largest);
         self.labels = tally.labels.iter().map(|(&label, &count)| (label.into(), count)).collect();
+    }
+
+    /// The test that the counterexample comes from.
+    pub(crate) fn failed_test(&self) -> Option<&TestResult> {
+        let is_failure = |it| !matches!(it, Verdict::Agreed | Verdict::CouldNotCheck);
+        self.tests.iter().find(|test| test.verdict.is_some_and(is_failure))
     }
 
     /// How the campaign ended.

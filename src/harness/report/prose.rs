@@ -21,10 +21,14 @@ impl Display for Report {
                 if let Some(rival) = &counterexample.rival {
                     write!(f, " or {}", printable(rival))?;
                 }
+                self.caveat.iter().try_for_each(|it| write!(f, "\n\n{}", printable(it)))?;
                 write!(f, "\n\n{counterexample}")?;
             }
             (None, Some(fault)) => write!(f, "\n\n{fault}\n")?,
             (None, None) => self.write_coverage(f)?,
+        }
+        if let Some(test) = self.failed_test() {
+            writeln!(f, "It comes from the test {}.", printable(&test.name))?;
         }
         for remark in &self.remarks {
             writeln!(f, "{}{}", if has_agreed { "  " } else { "" }, printable(remark))?;
@@ -47,18 +51,26 @@ impl Display for Report {
 
 impl Report {
     fn write_coverage(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (cases, seconds) = (count_of(self.cases, self.case_noun), self.elapsed.as_secs_f64());
-        if self.case_noun == "test" {
-            let compared = count_of(self.cases - self.skipped, self.case_noun);
-            return writeln!(f, " on {compared} in {seconds:.1} s");
+        let (tests, seconds) = (self.tests.len() as u64, self.elapsed.as_secs_f64());
+        let is_only_tests = tests > 0 && tests == self.cases;
+        if is_only_tests {
+            writeln!(f, " on {} in {seconds:.1} s", count_of(tests, "test"))?;
+        } else {
+            let cases = count_of(self.cases, "case");
+            writeln!(f, " on {cases} in {seconds:.1} s (seed {})", self.seed)?;
+            if tests > 0 {
+                writeln!(f, "  {} among them", count_of(tests, "test"))?;
+            }
         }
-        writeln!(f, " on {cases} in {seconds:.1} s (seed {})", self.seed)?;
         if self.replayed > 0 {
             writeln!(
                 f,
                 "  {} replayed, and none fails now",
                 count_of(self.replayed, "saved counterexample")
             )?;
+        }
+        if is_only_tests {
+            return Ok(());
         }
         let size = |size: usize| match self.unit {
             Some(unit) => count_of(size as u64, unit),

@@ -25,6 +25,12 @@ pub(super) enum Slot<C> {
     Random(Seed),
 }
 
+impl<C> Slot<C> {
+    pub fn of_file(cases: Vec<C>) -> Vec<Self> {
+        cases.into_iter().map(|case| Self::Made(case, None)).collect()
+    }
+}
+
 /// The work that a thread takes on at a time.
 pub(super) struct Chunk<C> {
     pub slots: Vec<Slot<C>>,

@@ -4,50 +4,57 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{has_extension, inputs_in, parse, parse_choices, read_input};
+use super::{has_extension, inputs_in, parse_choices, read_input};
 use crate::harness::search::Slot;
-use crate::harness::{Choice, Choices, NoCase, Record, Subject, Unit, debug_text};
+use crate::harness::{Choice, Choices, Fault, NoCase, Record, Subject, Unit, debug_text};
 
 pub(in crate::harness) struct Saved<C> {
     pub path: PathBuf,
     /// Its cases, or why they cannot be replayed.
-    pub slots: Result<Vec<Slot<C>>, String>,
+    pub slots: Result<Vec<Slot<C>>, Fault>,
     /// How it no longer stands for the input that it was saved for.
     pub change: Option<String>,
 }
 
 /// Every saved file, in the order of their names.
 pub(in crate::harness) fn load<C>(subject: &Subject<'_, C>, folder: &Path) -> Vec<Saved<C>> {
-    let saved = |path: PathBuf| match load_file(subject, &path) {
-        Ok((slots, change)) => Saved { path, slots: Ok(slots), change },
-        Err(why) => Saved { path, slots: Err(why), change: None },
+    use io::ErrorKind::{NotADirectory, NotFound};
+    let unreadable = |error: io::Error| Fault::new(error.to_string());
+    let saved = |path: PathBuf| {
+        let bytes = read_input(&path).map_err(unreadable);
+        let misfit = |why| Fault::foreign_input(format!("cannot replay {}: {why}", path.display()));
+        match bytes.and_then(|it| parse(subject, &path, &it).map_err(misfit)) {
+            Ok((slots, change)) => Saved { path, slots: Ok(slots), change },
+            Err(fault) => Saved { path, slots: Err(fault), change: None },
+        }
     };
     match inputs_in(folder) {
         Ok(paths) => paths.into_iter().map(saved).collect(),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
-        Err(why) => vec![Saved { path: folder.into(), slots: Err(why.to_string()), change: None }],
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Vec::new(),
+        Err(why) => vec![Saved { path: folder.into(), slots: Err(unreadable(why)), change: None }],
     }
 }
 
-fn load_file<C>(
+fn parse<C>(
     subject: &Subject<'_, C>,
     path: &Path,
+    bytes: &[u8],
 ) -> Result<(Vec<Slot<C>>, Option<String>), String> {
-    let bytes = read_input(path).map_err(|error| error.to_string())?;
     if has_extension(path, "in") {
-        return Ok((parse(subject, &bytes)?, None));
+        let format = subject.format.ok_or("the problem has no text format")?;
+        return Ok((Slot::of_file(format.parse_saved(bytes, path)?), None));
     }
     if subject.view.unit() == Some(Unit::Byte) {
         return Err("it holds the choices of a Rust generator".to_owned());
     }
-    let tape = parse_choices(&bytes)?;
+    let tape = parse_choices(bytes)?;
     let (case, record) = match follow(subject, &tape)? {
         Some(Some(made)) => made,
         Some(None) => return Ok((Vec::new(), None)),
         None => return Ok((Vec::new(), Some("no longer takes these choices".to_owned()))),
     };
 
-    let saved = String::from_utf8_lossy(&bytes);
+    let saved = String::from_utf8_lossy(bytes);
     let saved = comparable(saved.lines().skip(2).filter_map(|line| line.strip_prefix('#')));
     let text_of = |case: &C| comparable(String::from_utf8_lossy(&subject.view.text(case)).lines());
     let text = text_of(&case);

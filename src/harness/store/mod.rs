@@ -6,7 +6,6 @@
 //! `NAME.origin` says which problem an input of `stress` belongs to.
 
 mod load;
-mod origin;
 mod save;
 
 use std::fs::{self, File};
@@ -16,8 +15,7 @@ use std::path::{Path, PathBuf};
 pub(super) use load::{Saved, load};
 pub(super) use save::save;
 
-use super::search::Slot;
-use super::{Choice, Subject};
+use super::Choice;
 
 const CHOICES_HEADER: &str = "crosscheck choices 1";
 /// The largest input that is read from a file or a generator.
@@ -45,12 +43,6 @@ fn inputs_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
 
 fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found == extension)
-}
-
-/// The cases of a text in the subject's format.
-pub(super) fn parse<C>(subject: &Subject<'_, C>, text: &[u8]) -> Result<Vec<Slot<C>>, String> {
-    let cases = subject.format.ok_or("the problem has no text format")?.parse(text)?;
-    Ok(cases.into_iter().map(|case| Slot::Made(case, None)).collect())
 }
 
 pub(super) fn parse_choices(bytes: &[u8]) -> Result<Vec<Choice>, String> {

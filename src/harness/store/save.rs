@@ -5,7 +5,6 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{inputs_in, read_input, write_choices};
-use crate::harness::Origin;
 use crate::harness::{Finding, View};
 
 /// Saves a finding under a new name, or finds the file that already holds it.
@@ -13,7 +12,7 @@ pub(in crate::harness) fn save<C>(
     view: &dyn View<C>,
     has_format: bool,
     folder: &Path,
-    origin: Option<&Origin>,
+    origin: Option<&str>,
     finding: &Finding<C>,
 ) -> io::Result<PathBuf> {
     let input = view.text(&finding.case);
@@ -22,17 +21,21 @@ pub(in crate::harness) fn save<C>(
         let answer = finding.failure.expected.clone().map(|it| ("ans", it.into_bytes()));
         let is_opaque = view.unit().is_none();
         let seed = choices.filter(|_| is_opaque).map(|it| ("seed", it));
-        ("in", input, [answer, seed, origin.map(|it| ("origin", it.text().into_bytes()))])
+        ("in", input, [answer, seed, origin.map(|it| ("origin", it.into()))])
     } else {
         let lost = || io::Error::other("the generator did not make it a second time");
         ("choices", choices.ok_or_else(lost)?, [None, None, None])
     };
 
     fs::create_dir_all(folder)?;
+    // Where problems share a folder, one input may be there with the answer of another.
+    let has_other_answer = |path: &Path| {
+        let saved = fs::read_to_string(path.with_extension("ans")).ok();
+        let answers = saved.zip(finding.failure.expected.as_ref()).filter(|_| origin.is_some());
+        answers.is_some_and(|(saved, new)| saved.split_whitespace().ne(new.split_whitespace()))
+    };
     let holds_it = |path: &PathBuf| {
-        let expected = finding.failure.expected.as_deref();
-        read_input(path).is_ok_and(|bytes| bytes == content)
-            && origin.is_none_or(|origin| origin.doubt_from_files(path, expected).is_none())
+        read_input(path).is_ok_and(|bytes| bytes == content) && !has_other_answer(path)
     };
     if let Some(path) = inputs_in(folder)?.into_iter().find(holds_it) {
         return Ok(path);

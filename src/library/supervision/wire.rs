@@ -123,7 +123,7 @@ wire! {
     struct Choice { value, low, high, site, origin }
     struct Seed { value, ordinal }
     struct Layer { items, outer_draws, skips_reorderings }
-    struct Fault { message, input, layout }
+    struct Fault { message, input, layout, is_foreign_input }
     struct Failure {
         verdict, solver, rival, cause, expected, actual, difference, detail, conversation, backtrace, law_inputs
     }

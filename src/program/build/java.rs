@@ -8,6 +8,7 @@ use cafebabe::{MethodAccessFlags, MethodInfo};
 use walkdir::WalkDir;
 
 use super::{Build, BuildError, Language, Program};
+use crate::program::source::{Part, parts};
 
 /// String concatenation is compiled inline, since its default, `invokedynamic`, takes longer to set
 /// up than a typical run takes.
@@ -90,39 +91,17 @@ fn classes_with(folder: &Path, is_wanted: fn(&MethodInfo<'_>) -> bool) -> Vec<St
 /// The name of the public class, interface, enum or record at the top level.
 fn public_type(source: &str) -> Option<String> {
     let (mut top_level, mut depth) = (String::new(), 0);
-    let mut rest = source;
-    while let Some(character) = rest.chars().next() {
-        let skipped = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
-        if let Some((open, close)) = skipped.into_iter().find(|(open, _)| rest.starts_with(open)) {
-            rest = after(&rest[open.len()..], close, !open.starts_with('/'));
-            top_level.push(' ');
-            continue;
-        }
+    for (part, text) in parts(source, Language::Java) {
+        let character = text.chars().next().filter(|_| part == Part::Code).unwrap_or(' ');
         depth += i32::from(character == '{') - i32::from(character == '}');
         let is_word = character.is_alphanumeric() || matches!(character, '_' | '$');
         top_level.push(if depth == 0 && is_word { character } else { ' ' });
-        rest = &rest[character.len_utf8()..];
     }
     let words = top_level.split_whitespace().skip_while(|&word| word != "public");
     words
         .skip_while(|word| !["class", "interface", "enum", "record"].contains(word))
         .nth(1)
         .map(Into::into)
-}
-
-/// What follows the first `close` in `text`.
-fn after<'a>(text: &'a str, close: &str, has_escapes: bool) -> &'a str {
-    let mut characters = text.chars();
-    loop {
-        if let Some(rest) = characters.as_str().strip_prefix(close) {
-            return rest;
-        }
-        match characters.next() {
-            Some('\\') if has_escapes => drop(characters.next()),
-            Some(_) => {}
-            None => return "",
-        }
-    }
 }
 
 #[cfg(test)]

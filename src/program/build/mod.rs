@@ -18,6 +18,7 @@ use std::{fs, io};
 pub(super) use shimmed::Shim;
 use tools::Tool;
 
+use super::environment::as_on_a_judge;
 use super::{Host, Language, Program};
 use crate::harness::Fault;
 use crate::harness::store::read_input;
@@ -29,6 +30,9 @@ const PYTHON_PROBE: &str = "import sys
 sys.tracebacklimit = 0
 compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')
 sys.stdout.write('%d%s' % (sys.version_info >= (3, 9), sys.executable))";
+
+/// The extensions of what a command gives to an interpreter.
+const SCRIPTS: [&str; 9] = ["py", "js", "sh", "rb", "pl", "php", "lua", "jar", "java"];
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum BuildError {
@@ -62,7 +66,6 @@ pub(super) struct Builder<'a> {
     pub host: &'a Host,
     /// The heap that a runtime with a garbage collector is given.
     pub memory: u64,
-    pub sanitize: bool,
     /// Collects the names of the environment variables that builds have read, for the command that
     /// reproduces a failure.
     pub variables: &'a Mutex<BTreeSet<&'static str>>,
@@ -90,6 +93,15 @@ impl<'a> Builder<'a> {
             }
             _ if Path::new(first).is_file() => (self.at(Path::new(first))?.file()?, rest),
             (Ok(found), _) => {
+                // Its interpreter would fail with a status that looks like a verdict.
+                if let Some(script) =
+                    rest.iter().find(|it| !it.starts_with('-')).filter(|it| is_missing_script(it))
+                {
+                    return Err(BuildError::Io {
+                        path: script.into(),
+                        error: io::Error::other("No such file"),
+                    });
+                }
                 let build = self.at(&found)?;
                 let files = rest.iter().map(PathBuf::from).filter(|it| it.is_file()).collect();
                 (Program { files, ..build.native(Language::Command, &build.absolute) }, rest)
@@ -98,6 +110,14 @@ impl<'a> Builder<'a> {
         };
         let earlier_arguments = rest.iter().map(OsString::from).collect();
         Ok(Program { name: given.display().to_string(), earlier_arguments, ..program })
+    }
+
+    /// `program` with a second build that has run time checks, if `--sanitize` `is_asked` or the
+    /// user's own flags have sanitizers.
+    pub fn sanitized(self, program: Program, is_asked: bool) -> Result<Program, BuildError> {
+        let Some(compiler) = compilers::of(program.language) else { return Ok(program) };
+        let sanitized = self.at(&program.files[0])?.compile_with_checks(compiler, is_asked)?;
+        Ok(Program { sanitized, ..program })
     }
 
     fn at<'b>(self, path: &'b Path) -> Result<Build<'b>, BuildError>
@@ -115,6 +135,13 @@ fn is_python_script(interpreter: &str, script: &Path) -> bool {
     ["python", "pypy"].contains(&name.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.'))
         && script.extension().is_some_and(|it| it == "py")
         && script.is_file()
+}
+
+fn is_missing_script(word: &str) -> bool {
+    let extension = word.rsplit_once('.').map(|(_, extension)| extension);
+    extension.is_some_and(|it| SCRIPTS.contains(&it))
+        && !word.contains(' ')
+        && !Path::new(word).exists()
 }
 
 impl Build<'_> {
@@ -140,8 +167,9 @@ impl Build<'_> {
     }
 
     fn python(&self, mut python: Tool) -> Result<Program, BuildError> {
-        let found =
-            self.run_tool(python.command().args(["-c", PYTHON_PROBE]).arg(self.argument()))?;
+        let found = self.run_tool(
+            as_on_a_judge(&mut python.command()).args(["-c", PYTHON_PROBE]).arg(self.argument()),
+        )?;
         let language = if found.starts_with(b"1") { Language::Python } else { Language::OldPython };
         let real = PathBuf::from(OsString::from_vec(found.into_iter().skip(1).collect()));
         if real.is_file() && python.arguments.is_empty() {
@@ -153,7 +181,7 @@ impl Build<'_> {
 
     fn javascript(&self) -> Result<Program, BuildError> {
         let node = self.tool("NODE", &["node", "nodejs"])?;
-        self.run_tool(node.command().arg("--check").arg(&self.absolute))?;
+        self.run_tool(as_on_a_judge(&mut node.command()).arg("--check").arg(&self.absolute))?;
         let options = [
             format!("--stack-size={}", self.builder.host.stack / 1024 / 4 * 3).into(),
             format!("--max-old-space-size={}", (self.builder.memory >> 20).max(16)).into(),
@@ -180,7 +208,8 @@ impl Build<'_> {
             options: tool.arguments.into_iter().chain(options).collect(),
             earlier_arguments: Vec::new(),
             later_arguments: Vec::new(),
-            is_sanitized: false,
+            sanitized: None,
+            shows_hash_order: false,
         }
     }
 

@@ -3,8 +3,6 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
-
 use super::compilers::{self, EXECUTABLE, Setup};
 use super::{Build, BuildError, Builder, Language, Program};
 
@@ -25,13 +23,12 @@ pub(in crate::program) struct Shim {
 impl Builder<'_> {
     /// `program` built again with `shim`. An error is one line that says why that cannot be done.
     pub fn with_shim(self, program: &Program, shim: Shim) -> Result<Program, String> {
-        let compiler = match program.language {
-            Language::C => &compilers::C,
-            Language::Cpp => &compilers::CPP,
-            _ => return Err("it is not a source in C or C++".to_owned()),
-        };
+        let compiler =
+            compilers::of(program.language).filter(|_| program.language != Language::Rust);
+        let compiler = compiler.ok_or("it is not a source in C or C++")?;
         let built = self.at(&program.files[0]).and_then(|build| {
-            build.shimmed(&build.setup(compiler)?, &build.setup(&compilers::CPP)?, program, shim)
+            let [own, cpp] = [compiler, &compilers::CPP].map(|it| build.setup(it, None));
+            build.shimmed(&own?, &cpp?, program, shim)
         });
         built.map(|executable| Program { executable, ..program.clone() }).map_err(|error| {
             match error {
@@ -55,7 +52,7 @@ impl Build<'_> {
         shim: Shim,
     ) -> Result<PathBuf, BuildError> {
         let io = |error| self.io(error);
-        let drafts = TempDir::new_in(self.builder.host.scratch()).map_err(io)?;
+        let drafts = self.builder.host.temporary_folder().map_err(io)?;
         let source =
             drafts.path().join(if program.language == Language::C { "a.i" } else { "a.ii" });
         let object = drafts.path().join("a.o");

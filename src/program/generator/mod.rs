@@ -25,15 +25,20 @@ pub(super) use shims::{FOR_GENERATORS, FOR_VALIDATORS};
 pub(super) use text::TextEditor;
 
 use super::judge::Validator;
-use super::{Input, Program, Runner, Validity};
-use crate::harness::source::{Drawn, Plan};
-use crate::harness::{Choices, Control, Fault, Generator, NoCase, Report};
+use super::{Input, Program, Runner, Source};
+use crate::harness::source::{Drawn, Plan, Seed};
+use crate::harness::{Choices, Control, Fault, NoCase};
 
 /// A way to get text out of the user's generator.
 trait Kind: Sync {
     fn control(&self) -> Control;
 
     fn print(&self, plan: Plan<'_>) -> Result<Drawn, NoCase>;
+
+    /// Whether the input of `plan` has other odds than the generator's own.
+    fn steers(&self, _plan: Plan<'_>) -> bool {
+        false
+    }
 
     /// A warning about anything that may keep its failures from shrinking.
     fn warning(&self) -> Option<String> {
@@ -54,75 +59,85 @@ pub(super) enum Maker<'a> {
 }
 
 pub(super) struct UserGenerator<'a> {
-    name: String,
+    pub name: String,
     kind: Box<dyn Kind + 'a>,
+    is_validator: bool,
     /// From `probe`: why it cannot be steered, or may shrink badly.
     warning: Option<String>,
-    validity: Validity,
+    /// Where its seed goes, if the user may have expected it elsewhere.
+    seed_hint: Option<String>,
     first_text: OnceLock<u64>,
     has_varied: AtomicBool,
 }
 
 impl<'a> UserGenerator<'a> {
     pub fn new(maker: Maker<'a>) -> Result<Self, Fault> {
-        let (name, validity, (kind, warning)) = match maker {
+        let is_validator = matches!(maker, Maker::Validator(..));
+        let (name, seed_hint, (kind, warning)) = match maker {
             Maker::Generator(runner, compiled) => {
-                (runner.program.name.clone(), Validity::Due, probe::kind_of(*runner, compiled)?)
+                let (name, hint) = (runner.program.name.clone(), probe::seed_hint(&runner.program));
+                (name, hint, probe::kind_of(*runner, compiled)?)
             }
             Maker::Validator(validator, compiled) => {
                 let name = compiled.name.clone();
                 let kind: Box<dyn Kind> = Box::new(Backwards::new(validator, compiled));
-                (name, Validity::Confirmed, (kind, None))
+                (name, None, (kind, None))
             }
         };
         let (first_text, has_varied) = Default::default();
-        Ok(Self { name, kind, warning, validity, first_text, has_varied })
+        Ok(Self { name, kind, is_validator, warning, seed_hint, first_text, has_varied })
+    }
+
+    pub fn generate(&self, choices: &mut Choices<'_>) -> Result<Input, NoCase> {
+        let mut is_steered = false;
+        let text = choices.delegate(|plan| {
+            is_steered = self.kind.steers(plan);
+            self.kind.print(plan).map_err(|no_case| match no_case {
+                NoCase::Fault(fault) => NoCase::Fault(self.explained(fault)),
+                other => other,
+            })
+        })?;
+        let hash = FxBuildHasher.hash_one(&text);
+        self.has_varied.fetch_or(*self.first_text.get_or_init(|| hash) != hash, Ordering::Relaxed);
+        let source =
+            if self.is_validator { Source::Valid } else { Source::Generator { is_steered } };
+        Ok(Input { text, source })
+    }
+
+    /// Inputs at its own odds, each with its draws. There are none unless it is steered.
+    pub fn at_own_odds(&self, seed: u64) -> impl Iterator<Item = Drawn> {
+        let is_steered = self.kind.steers(Plan::Replay { tape: &[], is_lenient: true, most: 0 });
+        let mut seeds = fastrand::Rng::with_seed(seed);
+        let plans = (0..).take_while(move |_| is_steered).map(move |ordinal| Plan::Random {
+            seed: Seed { value: seeds.u64(..), ordinal },
+            keeps_tape: true,
+        });
+        plans.filter(|&plan| !self.kind.steers(plan)).map_while(|plan| self.kind.print(plan).ok())
+    }
+
+    pub fn control(&self) -> Control {
+        self.kind.control()
     }
 
     pub fn rejections(&self) -> Option<Rejections> {
         self.kind.rejections()
     }
 
-    pub fn warnings(&self, report: &Report) -> Vec<String> {
-        let mut warnings = Vec::from_iter(self.warning.clone());
-        if report.counterexample.is_some() {
-            warnings.extend(self.kind.warning());
-        } else if !self.has_varied.load(Ordering::Relaxed)
-            && self.validity == Validity::Due
-            && (report.cases > 1 || report.exhaustive)
-        {
-            warnings.push(format!(
-                "the generator {} always printed the same input. Does it use the seed that it is \
-                 given as an argument?",
-                self.name
-            ));
-        }
-        warnings
-    }
-}
-
-impl Generator<Input> for UserGenerator<'_> {
-    fn generate(&self, choices: &mut Choices<'_>) -> Result<Input, NoCase> {
-        let text = choices.delegate(|plan| self.kind.print(plan))?;
-        let hash = FxBuildHasher.hash_one(&text);
-        self.has_varied.fetch_or(*self.first_text.get_or_init(|| hash) != hash, Ordering::Relaxed);
-        Ok(Input { text, validity: self.validity })
+    /// Whether it is a generator that has printed only one text.
+    pub fn is_constant(&self) -> bool {
+        !self.is_validator
+            && self.first_text.get().is_some()
+            && !self.has_varied.load(Ordering::Relaxed)
     }
 
-    fn control(&self) -> Control {
-        self.kind.control()
-    }
-}
-
-/// Stands in for the generator where there is none, and only given files are checked.
-pub(super) struct Absent;
-
-impl Generator<Input> for Absent {
-    fn generate(&self, _: &mut Choices<'_>) -> Result<Input, NoCase> {
-        Err(NoCase::Rejected)
+    /// A `fault` that its inputs may have caused, with the likely reason.
+    pub fn explained(&self, fault: Fault) -> Fault {
+        let lines = [Some(fault.message.trim_end()), self.seed_hint.as_deref()];
+        Fault { message: Vec::from_iter(lines.into_iter().flatten()).join("\n"), ..fault }
     }
 
-    fn control(&self) -> Control {
-        Control::Seed
+    /// Warnings about what may keep a failure from shrinking.
+    pub fn warnings(&self, has_failed: bool) -> impl Iterator<Item = String> {
+        self.warning.clone().into_iter().chain(self.kind.warning().filter(|_| has_failed))
     }
 }

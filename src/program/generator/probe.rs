@@ -5,7 +5,8 @@
 //! and seeds. "Exhaustive" and "smallest" need `is_closed`, which analyses the source.
 
 use super::Kind;
-use super::seeded::{Seeded, with_seed};
+use super::protocol::Terms;
+use super::seeded::Seeded;
 use super::shims::Shimmed;
 use super::steered::{Steered, SteeredWithSeed};
 use crate::harness::Fault;
@@ -24,6 +25,8 @@ enum Influence {
     OtherChance,
     /// It drew nothing at all.
     NoDraws,
+    /// It printed nothing, though it does in a plain run.
+    LostOutput,
 }
 
 /// The kind, and a warning if steering is impossible or incomplete. `compiled` is the generator
@@ -48,10 +51,20 @@ pub(super) fn kind_of<'a>(
         _ => return Ok((Box::new(Seeded(runner)), None)),
     };
     let steered = Steered::new(runner, shimmed);
-    if language == Language::Python && steered.is_closed()? {
+    if language == Language::Python && steered.is_closed() {
         return Ok((Box::new(steered), None));
     }
-    let why = match probe(&steered) {
+    let influence = probe(&steered, steered.program());
+    if let (Ok(Influence::Seed) | Err(_), Some(other)) =
+        (&influence, steered.program().with_seed_last())
+        && let Ok(Influence::Nothing) = probe(&steered, &other)
+    {
+        let hint = seed_hint(steered.program()).unwrap_or_default();
+        return Err(Fault::new(format!(
+            "the generator {name} takes its first argument for a setting, and not its last.\n{hint}"
+        )));
+    }
+    let why = match influence {
         Ok(Influence::Nothing) => return Ok((Box::new(SteeredWithSeed(steered)), None)),
         Ok(Influence::Seed) => {
             let warning = format!(
@@ -64,22 +77,39 @@ pub(super) fn kind_of<'a>(
             "with the same random numbers it prints different text. Does it use the clock?"
         }
         Ok(Influence::NoDraws) => "it takes no random numbers from a library that is known",
-        Err(fault) if language == Language::Python => return Err(fault),
+        Ok(Influence::LostOutput) => "it prints nothing with Crosscheck's code in it",
         // If the fault is its own, that will show without the shim too.
         Err(_) => "it failed with Crosscheck's code in it",
     };
     unsteered(steered.seeded, why)
 }
 
-fn probe(generator: &Steered<'_>) -> Result<Influence, Fault> {
-    let (mut seed_matters, mut draws) = (false, false);
-    let terms = |argument| generator.terms(argument, PROBED_DRAWS, PROBED_DRAWS);
+/// Says where the seed goes, if that is before other arguments and the user has not chosen so.
+pub(super) fn seed_hint(generator: &Program) -> Option<String> {
+    generator.with_seed_last().map(|_| {
+        format!(
+            "{} is given its seed first, and then each --gen-arg. If it wants its seed last, add \
+             --gen-arg '{{seed}}' after the others.",
+            generator.name
+        )
+    })
+}
+
+/// The generator has the arguments of `program`.
+fn probe(generator: &Steered<'_>, program: &Program) -> Result<Influence, Fault> {
+    let (mut seed_matters, mut draws, mut prints) = (false, false, false);
+    let terms = |seed| Terms {
+        arguments: program.arguments_with_seed(seed),
+        most: PROBED_DRAWS,
+        kept: PROBED_DRAWS,
+    };
     for (argument, seed) in PROBES.into_iter().zip(0..) {
         let first = generator.ask(&terms(1).natural(seed))?;
         draws |= first.1.count > 0;
+        prints |= first.1.text.as_ref().is_none_or(|text| !text.is_empty());
         let again = |argument| generator.ask(&terms(argument).replay(&first.1.choices, true));
         // The draws are compared too, since the argument may only have widened their bounds.
-        if again(argument).map_err(|fault| with_seed(argument, fault))? != first {
+        if again(argument)? != first {
             // Is it the seed argument or chance? One repeat with the first argument could match by
             // luck, so there are several.
             for _ in 0..3 {
@@ -92,6 +122,9 @@ fn probe(generator: &Steered<'_>) -> Result<Influence, Fault> {
     }
     Ok(match (draws, seed_matters) {
         (false, _) => Influence::NoDraws,
+        _ if !prints && generator.seeded.run(1)?.text.is_some_and(|it| !it.is_empty()) => {
+            Influence::LostOutput
+        }
         (true, true) => Influence::Seed,
         (true, false) => Influence::Nothing,
     })

@@ -88,7 +88,7 @@ impl Terms {
 
     pub fn random(&self, seed: u64) -> String {
         let mut rng = Rng::with_seed(seed);
-        if rng.u8(..10) < 3 {
+        if is_natural(&mut rng) {
             return self.natural(seed);
         }
         // Steering must end, or a loop that retries until its values differ might not.
@@ -112,6 +112,11 @@ impl Terms {
         let start = format!("{kind} {} {} {}", encoded(&self.arguments), self.most, self.kept);
         words.into_iter().fold(start, |line, word| line + " " + &word) + "\n"
     }
+}
+
+/// Whether the random run that starts with `rng` is left to the generator's own odds.
+pub(super) fn is_natural(rng: &mut Rng) -> bool {
+    rng.u8(..10) < 3
 }
 
 pub(super) fn deck(stylist: Stylist, rng: &mut Rng) -> Deck {

@@ -3,7 +3,8 @@
 use super::Kind;
 use crate::harness::source::{Drawn, Plan, Seed};
 use crate::harness::{Control, Fault, NoCase};
-use crate::program::Runner;
+use crate::program::process::{Ending, Run, escaped};
+use crate::program::{Limits, Runner, Start};
 
 /// Seeds fit a 32-bit `int`, which is what most generators parse them into.
 pub(super) const LARGEST_SEED: u32 = i32::MAX as u32;
@@ -15,15 +16,32 @@ pub(super) fn argument(Seed { value, ordinal }: Seed) -> u32 {
     (value % ordinal.saturating_mul(64).saturating_add(16).min(LARGEST_SEED.into())) as u32 + 1
 }
 
-pub(super) fn with_seed(seed: u32, fault: Fault) -> Fault {
-    Fault { message: format!("with the seed {seed}, {}", fault.message), ..fault }
-}
-
 impl Seeded<'_> {
     /// The seed counts as one draw, but is not recorded, so it does not shrink.
     pub fn run(&self, seed: u32) -> Result<Drawn, Fault> {
-        let run = self.0.help(&self.0.program.arguments_with_seed(seed), b"")?;
-        Ok(Drawn { count: 1, choices: Vec::new(), text: Some(self.0.program.generated(run)?) })
+        let Self(runner) = self;
+        let arguments = runner.program.arguments_with_seed(seed);
+        let attempt = |way| Ok((runner.help(&arguments, b"", None, way)?, ()));
+        let (run, ()) = runner.confirmed(Start::Warm, |run| run.exit_code() == Some(0), attempt)?;
+        match run.exit_code() {
+            Some(0) => Ok(Drawn { count: 1, choices: Vec::new(), text: Some(run.stdout) }),
+            _ => Err(self.fault_in(&run).after(&format!("with the seed {seed}, "))),
+        }
+    }
+
+    /// It carries what the generator had printed by then.
+    fn fault_in(&self, run: &Run) -> Fault {
+        let program = &self.0.program;
+        if run.ending == Ending::OutputLimit {
+            let (name, limit) = (&program.name, Limits::HELPER.output >> 20);
+            Fault::new(format!(
+                "the generator {name} printed more than {limit} MiB, which is the limit"
+            ))
+        } else if run.stdout.is_empty() {
+            program.broke("generator", run)
+        } else {
+            program.broke("generator", run).on(escaped(&run.stdout))
+        }
     }
 }
 
@@ -34,7 +52,6 @@ impl Kind for Seeded<'_> {
 
     fn print(&self, plan: Plan<'_>) -> Result<Drawn, NoCase> {
         let Plan::Random { seed, .. } = plan else { return Err(NoCase::Rejected) };
-        let seed = argument(seed);
-        self.run(seed).map_err(|fault| NoCase::Fault(with_seed(seed, fault)))
+        self.run(argument(seed)).map_err(NoCase::Fault)
     }
 }

@@ -2,14 +2,19 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use fastrand::Rng;
+
 use super::Kind;
 use super::protocol::{self, MOST_KEPT, Reply, Status, Terms};
-use super::seeded::{self, LARGEST_SEED, Seeded, with_seed};
+use super::seeded::{self, LARGEST_SEED, Seeded};
 use super::shims::Shimmed;
 use crate::harness::source::{Drawn, MOST_DRAWS, Plan, Seed};
 use crate::harness::{Choice, Control, Fault, NoCase, Site};
-use crate::program::process::{Ending, Run};
+use crate::program::process::Run;
 use crate::program::{Limits, Program, Runner};
+
+/// How many seeds are tried the plain way when a generator first crashes under the shim.
+const SEEDS_TO_CONFIRM: u32 = 32;
 
 /// Only its draws decide what it prints, so its seed argument is always 1.
 pub(super) struct Steered<'a> {
@@ -17,6 +22,7 @@ pub(super) struct Steered<'a> {
     pub seeded: Seeded<'a>,
     shimmed: Shimmed<'a>,
     was_tangled: AtomicBool,
+    has_failed: AtomicBool,
 }
 
 /// A steered generator that may use its argument for more than seeding, such as for a size. So the
@@ -25,78 +31,76 @@ pub(super) struct SteeredWithSeed<'a>(pub Steered<'a>);
 
 impl<'a> Steered<'a> {
     pub fn new(runner: Runner<'a>, shimmed: Shimmed<'a>) -> Self {
-        Self { seeded: Seeded(runner), shimmed, was_tangled: false.into() }
-    }
-
-    pub fn terms(&self, seed: u32, most: usize, kept: usize) -> Terms {
-        Terms { arguments: self.program().arguments_with_seed(seed), most, kept }
-    }
-
-    pub fn is_closed(&self) -> Result<bool, Fault> {
-        let (run, reply) = self.exchange(&protocol::describe(self.program()))?;
-        self.program().generated(run).map(|_| reply == "closed")
-    }
-
-    pub fn ask(&self, request: &str) -> Result<(Status, Drawn), Fault> {
-        let (mut run, reply) = self.exchange(request)?;
-        let reply = Reply::parse(&reply);
-        if run.exit_code() == Some(0)
-            && reply.as_ref().is_some_and(|it| it.status == Status::Failed)
-        {
-            run.ending = Ending::Exception;
+        Self {
+            seeded: Seeded(runner),
+            shimmed,
+            was_tangled: false.into(),
+            has_failed: false.into(),
         }
-        let text = self.program().generated(run)?;
-        let Some(Reply { status, count, choices }) = reply else {
-            return Err(Fault::new(format!("the generator {} ended too early", self.name())));
-        };
-        Ok((status, Drawn { count, choices, text: (status == Status::Done).then_some(text) }))
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.exchange(&protocol::describe(self.program())).is_ok_and(|(_, reply)| reply == "closed")
+    }
+
+    /// An error if the run failed, which says nothing about a plain one.
+    pub fn ask(&self, request: &str) -> Result<(Status, Drawn), Fault> {
+        let (run, reply) = self.exchange(request)?;
+        match Reply::parse(&reply)
+            .filter(|it| it.status != Status::Failed && run.exit_code() == Some(0))
+        {
+            Some(Reply { status, count, choices }) => Ok((
+                status,
+                Drawn { count, choices, text: (status == Status::Done).then_some(run.stdout) },
+            )),
+            None => Err(self.program().broke("generator", &run)),
+        }
     }
 
     fn exchange(&self, request: &str) -> Result<(Run, String), Fault> {
         self.shimmed.ask(&self.seeded.0, request, Limits::HELPER)
     }
 
-    /// A generator is blamed for a failure only in a run with no bias. Steered or replayed draws
-    /// can be ones that chance would never give it: a hundred equal
-    /// values.
     fn run(&self, plan: Plan<'_>, argument: u32) -> Result<Drawn, Fault> {
+        let terms = |most, kept| Terms {
+            arguments: self.program().arguments_with_seed(argument),
+            most,
+            kept,
+        };
         match plan {
             Plan::Random { seed, keeps_tape } => {
                 let kept = if keeps_tape { MOST_KEPT } else { 0 };
-                self.run_at_random(self.terms(argument, MOST_DRAWS, kept), seed)
+                self.run_at_random(terms(MOST_DRAWS, kept), seed)
             }
             Plan::Replay { tape, is_lenient, most } => {
                 let most = most.min(MOST_KEPT);
-                let request = self.terms(argument, most, most).replay(tape, is_lenient);
+                let request = terms(most, most).replay(tape, is_lenient);
                 Ok(self.ask(&request).map(|(_, drawn)| drawn).unwrap_or_default())
             }
         }
     }
 
+    /// A generator is blamed only for a failure in a plain run. Steered draws can be ones that
+    /// chance would never give it, and the shim may not be all that the real library is.
     fn run_at_random(&self, terms: Terms, seed: Seed) -> Result<Drawn, Fault> {
         let (steered, natural) = (terms.random(seed.value), terms.natural(seed.value));
         let outcome = match self.ask(&steered) {
             Ok((Status::Cut, _)) | Err(_) if steered != natural => self.ask(&natural),
             outcome => outcome,
         };
-        match outcome? {
-            (Status::Cut, _) => {}
-            (Status::Tangled, _) => {
-                self.was_tangled.store(true, Ordering::Relaxed);
-                return self.seeded.run(seeded::argument(seed));
+        match outcome {
+            Ok((Status::Done, drawn)) => return Ok(drawn),
+            Ok((Status::Tangled, _)) => self.was_tangled.store(true, Ordering::Relaxed),
+            // The same draws cannot be had without the shim, so a crash is looked for among seeds.
+            Err(_) if !self.has_failed.swap(true, Ordering::Relaxed) => {
+                (1..=SEEDS_TO_CONFIRM).try_for_each(|seed| self.seeded.run(seed).map(drop))?;
             }
-            (_, drawn) => return Ok(drawn),
+            _ => self.has_failed.store(true, Ordering::Relaxed),
         }
-        let first = self.ask(&Terms { most: 8, kept: 8, ..terms }.natural(seed.value))?.1.choices;
-        Err(Fault::new(format!(
-            "the generator {} drew {MOST_DRAWS} random numbers for one input, which is the limit. \
-             Can one of its loops fail to end? Its first draws were {:?}",
-            self.name(),
-            first.iter().map(|choice| choice.value).collect::<Vec<_>>(),
-        )))
+        self.seeded.run(seeded::argument(seed))
     }
 
-    fn program(&self) -> &Program {
+    pub fn program(&self) -> &Program {
         &self.seeded.0.program
     }
 
@@ -114,14 +118,22 @@ impl Kind for Steered<'_> {
         self.run(plan, 1).map_err(NoCase::Fault)
     }
 
+    fn steers(&self, plan: Plan<'_>) -> bool {
+        !matches!(plan, Plan::Random { seed, .. } if protocol::is_natural(&mut Rng::with_seed(seed.value)))
+    }
+
     fn warning(&self) -> Option<String> {
-        self.was_tangled.load(Ordering::Relaxed).then(|| {
-            format!(
-                "{} draws different things from two streams with one seed. Such cases were run \
-                 without steering, and do not shrink",
-                self.name()
-            )
-        })
+        let why = if self.was_tangled.load(Ordering::Relaxed) {
+            "draws different things from two streams with one seed"
+        } else {
+            self.has_failed
+                .load(Ordering::Relaxed)
+                .then_some("failed or drew too much when steered")?
+        };
+        Some(format!(
+            "{} {why}. Such cases were run without steering, and do not shrink",
+            self.name()
+        ))
     }
 }
 
@@ -154,12 +166,14 @@ impl Kind for SteeredWithSeed<'_> {
                 (seed.clamp(1, high), Plan::Replay { tape, is_lenient, most })
             }
         };
-        let argument = value as u32;
-        let mut drawn =
-            self.0.run(rest, argument).map_err(|it| NoCase::Fault(with_seed(argument, it)))?;
+        let mut drawn = self.0.run(rest, value as u32).map_err(NoCase::Fault)?;
         drawn.choices.insert(0, Choice { value, low: 1, high, site: Site(1), origin: 0 });
         drawn.count += 1;
         Ok(drawn)
+    }
+
+    fn steers(&self, plan: Plan<'_>) -> bool {
+        self.0.steers(plan)
     }
 
     fn warning(&self) -> Option<String> {

@@ -1,15 +1,16 @@
 //! Judges a program by talking to it, and decides whose fault it is when the talk breaks down.
 
-use std::path::{Path, PathBuf};
-use std::time::Instant;
-use std::{fs, io};
+use std::io;
+use std::time::{Duration, Instant};
 
 use super::Protocol;
-use super::protocol::feedback_folder;
+use super::checker::RUBBISH_WORD;
+use super::protocol::Call;
 use crate::harness::Fault;
 use crate::harness::report::count_of;
-use crate::harness::store::read_input;
-use crate::program::process::{Conversation, Ending, Job, Run, Speaker, Turn, converse, escaped};
+use crate::program::process::{
+    Conversation, Ending, Job, Run, Speaker, Turn, Way, converse, escaped,
+};
 use crate::program::{Limits, Runner};
 
 /// How many lines of a long conversation are kept from its start, and from its end.
@@ -17,8 +18,13 @@ const FIRST_LINES: usize = 20;
 const LAST_LINES: usize = 40;
 /// testlib's `_fail`: the exit status by which an interactor reports a fault of its own.
 const OWN_FAULT: i32 = 3;
+/// An interactor may wait in a loop for an answer that makes sense.
+const TIME_FOR_RUBBISH: Duration = Duration::from_secs(1);
 
-pub(in crate::program) struct Interactor<'a>(pub Runner<'a>, pub Protocol);
+pub(in crate::program) struct Interactor<'a> {
+    pub runner: Runner<'a>,
+    pub protocol: Protocol,
+}
 
 /// What an interactor has made of a run.
 pub(super) struct Ruling {
@@ -37,25 +43,24 @@ impl Interactor<'_> {
         program: &Runner<'_>,
         job: Job<'_>,
         expected: Option<&[u8]>,
+        way: Way,
     ) -> Result<(Run, Ruling), Fault> {
-        let Self(interactor, protocol) = self;
+        let Self { runner: interactor, protocol } = self;
         let cannot_run = |error| interactor.program.cannot_run(&error);
-        let folder = interactor.host.work_dir().map_err(cannot_run)?;
-        let paths = self.files_in(&folder, job.input, expected).map_err(cannot_run)?;
-        let (mut theirs, mut ours) = (program.program.command(), interactor.program.command());
+        let call = self.call(job.input, expected).map_err(cannot_run)?;
+        let folder = interactor.folder(&interactor.folders, None)?;
+        let (mut theirs, mut ours) =
+            (program.program.command(way), interactor.program.command(Way::Plain));
         theirs.args(program.program.arguments_around(&[]));
-        ours.args(
-            interactor
-                .program
-                .arguments_around(&Vec::from_iter(paths.iter().map(|it| it.as_os_str()))),
-        );
+        ours.args(call.arguments_for(&interactor.program).map_err(cannot_run)?);
 
-        let accepts = |run: &Run| run.exit_code() == Some(protocol.accepting_status());
+        let accepts = |run: &Run| protocol.accepts(run);
+        let own_limits = interactor.program.with_overhead(Limits::HELPER, Way::Plain);
         let started = Instant::now();
         let conversation = converse(
             interactor.host,
-            (theirs, Job { limits: program.program.with_overhead(job.limits), ..job }),
-            (ours, Job::new(b"", interactor.program.with_overhead(Limits::HELPER))),
+            (theirs, Job { limits: program.program.with_overhead(job.limits, way), ..job }),
+            (ours, Job::new(b"", own_limits).in_folder(&folder)),
             accepts,
         );
         let mut conversation =
@@ -64,33 +69,42 @@ impl Interactor<'_> {
         if conversation.was_hung_up_on && !is_accepted && conversation.solution.lost_a_thread() {
             conversation.solution.ending = Ending::Exception;
         }
-        let (objection, hint) = self.judge(&conversation, &folder).map_err(|fault| {
+        let (objection, hint) = self.judge(&conversation, &call).map_err(|fault| {
             let said = transcript(&conversation.turns).replace('\n', "\n  ");
             Fault::new(format!("{}\nThe conversation:\n  {said}", fault.message))
         })?;
         let Conversation { solution, turns, .. } = conversation;
-        let stdout = read_input(&folder.join("output")).unwrap_or_default();
+        let stdout = call.read("output").unwrap_or_default();
         let ending =
             if objection.is_some() { Ending::Status(Default::default()) } else { solution.ending };
-        Ok((Run { stdout, ending, ..solution }, Ruling { turns, objection, hint }))
+        Ok((Run { stdout, ending, way, ..solution }, Ruling { turns, objection, hint }))
     }
 
-    fn files_in(
-        &self,
-        folder: &Path,
-        input: &[u8],
-        expected: Option<&[u8]>,
-    ) -> io::Result<Vec<PathBuf>> {
-        let file =
-            |name, content| fs::write(folder.join(name), content).map(|()| folder.join(name));
-        match (self.1, expected) {
-            (Protocol::Testlib, None) => Ok(vec![file("input", input)?, folder.join("output")]),
-            (Protocol::Testlib, Some(expected)) => {
-                Ok(vec![file("input", input)?, folder.join("output"), file("expected", expected)?])
-            }
-            (Protocol::Kattis, _) => {
-                let expected = file("expected", expected.unwrap_or_default())?;
-                Ok(vec![file("input", input)?, expected, feedback_folder(folder)?])
+    /// Whether it accepts a solution that says nonsense, and leaves nothing for another judge.
+    pub(super) fn accepts_rubbish(&self, input: &[u8], expected: Option<&[u8]>) -> bool {
+        let (runner, said) = (&self.runner, format!("{RUBBISH_WORD}\n"));
+        let accepts = || {
+            let (call, folder) =
+                (self.call(input, expected).ok()?, runner.folder(&runner.folders, None).ok()?);
+            let limits = Limits { time: TIME_FOR_RUBBISH, ..Limits::HELPER };
+            let job = Job::new(said.as_bytes(), limits).in_folder(&folder);
+            let run =
+                runner.run(&call.arguments_for(&runner.program).ok()?, job, Way::Plain).ok()?;
+            let output = call.read("output").unwrap_or_default();
+            Some(self.protocol.accepts(&run) && output.trim_ascii().is_empty())
+        };
+        accepts() == Some(true)
+    }
+
+    fn call(&self, input: &[u8], expected: Option<&[u8]>) -> io::Result<Call> {
+        let call = Call::new(self.runner.host)?.file("input", input)?;
+        // testlib's third file may be left out, but not where the user's arguments would move up.
+        let is_last = self.runner.program.later_arguments.is_empty();
+        match self.protocol {
+            Protocol::Testlib if expected.is_none() && is_last => Ok(call.path("output")),
+            Protocol::Testlib => call.path("output").file("expected", expected.unwrap_or_default()),
+            Protocol::Kattis => {
+                call.file("expected", expected.unwrap_or_default())?.feedback_folder()
             }
         }
     }
@@ -100,11 +114,19 @@ impl Interactor<'_> {
     fn judge(
         &self,
         conversation: &Conversation,
-        folder: &Path,
+        call: &Call,
     ) -> Result<(Option<String>, Option<&'static str>), Fault> {
         let Conversation { solution, interactor: run, was_hung_up_on, after_stall, .. } =
             conversation;
-        let objection = self.1.objection("interactor", &self.0.program, run, folder);
+        let program = &self.runner.program;
+        let objection = self.protocol.objection("interactor", program, run, call);
+        let has_spoken = conversation.turns.iter().any(|(it, _)| *it == Speaker::Interactor);
+        // An interpreter that cannot load its program ends with the status of a rejection.
+        let has_only_complained =
+            !has_spoken && !run.stderr.is_empty() && self.protocol.rejects(run);
+        if has_only_complained && call.was_ignored() {
+            return Err(program.broke("interactor", run).after("without opening its input, "));
+        }
         if let Some(late) = after_stall {
             return self.explain_stall(conversation, late).map(|hint| (None, Some(hint)));
         }
@@ -128,7 +150,7 @@ impl Interactor<'_> {
         late: &[u8],
     ) -> Result<&'static str, Fault> {
         const STALL: &str = "the solution and the interactor were both waiting";
-        let (program, run) = (&self.0.program, &conversation.interactor);
+        let (program, run) = (&self.runner.program, &conversation.interactor);
         let last_words = conversation.turns.last().filter(|(it, _)| *it == Speaker::Solution);
         // By custom, -1 is what an interactor says when it gives up on a solution.
         let is_farewell = late.trim_ascii() == b"-1" && last_words.is_none();

@@ -1,52 +1,211 @@
-//! The oracle for a problem of the user's.
+//! The oracle: the validator checks an input, the reference gives the expected output, and the
+//! solution's is judged by that. Every input of every mode comes through here.
 
-use std::sync::{Arc, OnceLock};
+use std::hash::{BuildHasher, RandomState};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use super::{Expected, Reference, Solution, Validator};
-use crate::harness::{Failure, Fault, Oracle, Purpose, Tally};
-use crate::program::{Input, Start, Validity};
+use super::outcomes::Outcomes;
+use super::solution::with_details;
+use super::solver::Answer;
+use super::{Author, Expected, Origin, Outcome, Reference, Solution, Validator};
+use crate::harness::{Failure, Fault, Purpose, Verdict};
+use crate::program::process::{Way, escaped};
+use crate::program::shortcuts::PLAIN_TRIES;
+use crate::program::{Input, Source, Start};
 
-/// The solution with the programs that judge it: the validator checks an input, and then the
-/// reference gives the expected output.
+/// While a timeout shrinks, a candidate must take this many times the limit to count as one, so
+/// that the result is not a borderline case.
+const TIME_MARGIN: u32 = 2;
+const ONLY_WARM: &str = "It was seen only in the warm interpreter, and not when Python was started \
+    afresh.\nDoes it depend on chance, or on the order of a set? To rule the interpreter out, give \
+    the solution as a command that starts with `env python3`.";
+
 pub(in crate::program) struct Jury<'a> {
     pub solution: Solution<'a>,
     pub reference: Option<Reference<'a>>,
     pub validator: Option<Arc<Validator<'a>>>,
-    /// The input and the answer of a test that is being shrunk. That answer is used for that input,
-    /// which may be too large for the reference.
-    pub test: OnceLock<(Vec<u8>, Vec<u8>)>,
+    pub origin: Origin,
+    pub(super) warnings: Mutex<Vec<String>>,
+    outcomes: Mutex<Outcomes>,
+    hasher: RandomState,
+    /// The first file that failed by its own answer, and that answer. Shrinking makes the same text
+    /// again, which may be too much for the reference.
+    failed_file: OnceLock<(Vec<u8>, Vec<u8>)>,
+    has_failed_unsteered: AtomicBool,
 }
 
-impl Jury<'_> {
-    fn expect(&self, input: &Input, start: Start) -> Result<Expected, Fault> {
-        if let Some(validator) = &self.validator
-            && input.validity != Validity::Confirmed
-            && let Some(objection) = validator.objection(&input.text)?
-        {
-            let fault = Fault::new(format!("this input is not accepted as valid: {objection}"));
-            let is_doubtful = input.validity == Validity::Doubtful;
-            return if is_doubtful { Ok(Expected::Invalid) } else { Err(fault) };
-        }
-        match (self.test.get(), &self.reference) {
-            (Some((test, answer)), _) if *test == input.text => Ok(Expected::of(answer.clone())),
-            (_, Some(reference)) => reference.expect_and_note(&input.text, start),
-            (_, None) => Ok(Expected::Nothing),
+impl<'a> Jury<'a> {
+    pub fn new(
+        solution: Solution<'a>,
+        reference: Option<Reference<'a>>,
+        validator: Option<Arc<Validator<'a>>>,
+        origin: Origin,
+    ) -> Self {
+        let (warnings, outcomes, hasher, failed_file, has_failed_unsteered) = Default::default();
+        Self {
+            solution,
+            reference,
+            validator,
+            origin,
+            warnings,
+            outcomes,
+            hasher,
+            failed_file,
+            has_failed_unsteered,
         }
     }
-}
 
-impl Oracle<Input> for Jury<'_> {
-    fn check(
+    /// The solution's failure on `input`, and whether its output was judged.
+    pub fn judge(
         &self,
         input: &Input,
         purpose: Purpose<'_>,
-        tally: &mut Tally,
-    ) -> Result<Option<Failure>, Fault> {
-        let is_warm = self.reference.as_ref().is_some_and(|it| it.solver.can_start_warm());
-        self.solution.judge(&input.text, purpose, tally, is_warm, |it| self.expect(input, it))
+    ) -> Result<(Option<Failure>, bool), Fault> {
+        let is_shrinking = matches!(purpose, Purpose::Shrink(_));
+        let key = self.hasher.hash_one((&input.text, needs_margin(purpose)));
+        let outcomes = || self.outcomes.lock().expect("no thread panics");
+        let known = is_shrinking.then(|| outcomes().get(key)).flatten();
+        let outcome = known.map(Ok).unwrap_or_else(|| {
+            let outcome = self.outcome(input, purpose);
+            outcomes().insert(key, outcome.as_ref().unwrap_or(&Outcome::Uncompared), is_shrinking);
+            outcome.map_err(|fault| fault.on(escaped(&input.text)))
+        })?;
+        let Outcome::Failed(failure) = outcome else {
+            return Ok((None, outcome == Outcome::Passed));
+        };
+        if let (true, Some(answer)) = (input.is_from_a_file(), &failure.expected) {
+            self.failed_file.get_or_init(|| (input.text.clone(), answer.clone().into()));
+        }
+        if matches!(input.source, Source::Generator { is_steered: false }) {
+            self.has_failed_unsteered.store(true, Ordering::Relaxed);
+        }
+        Ok((Some(*failure), true))
     }
 
-    fn admits(&self, input: &Input, refused: u64) -> bool {
+    /// Whether it could see such a failure on an input that comes with no answer.
+    pub fn can_see(&self, verdict: Verdict) -> bool {
+        verdict != Verdict::WrongAnswer
+            || self.reference.is_some()
+            || self.solution.solver.interactor.is_some()
+    }
+
+    pub fn admits(&self, input: &Input, refused: u64) -> bool {
         self.reference.as_ref().is_none_or(|reference| reference.admits(&input.text, refused))
     }
+
+    /// Whether an input at the generator's own odds has failed.
+    pub fn has_failed_unsteered(&self) -> bool {
+        self.has_failed_unsteered.load(Ordering::Relaxed)
+    }
+
+    pub fn take_warnings(&self) -> Vec<String> {
+        std::mem::take(&mut self.warnings.lock().expect("no thread panics"))
+    }
+
+    fn outcome(&self, input: &Input, purpose: Purpose<'_>) -> Result<Outcome, Fault> {
+        let answer = self.failed_file.get().filter(|(text, _)| *text == input.text);
+        let is_hopeless = purpose
+            .focus()
+            .is_some_and(|it| !self.can_see(it.verdict) && !self.solution.has_own_judge());
+        if is_hopeless && answer.is_none() {
+            return Ok(Outcome::Uncompared);
+        }
+        let objection = match (&self.validator, &input.source) {
+            (None, _) | (_, Source::Test(..) | Source::Valid) => None,
+            (Some(validator), _) => validator.objection(input)?,
+        };
+        let is_plain = input.is_from_a_file() || matches!(purpose, Purpose::Repeat(_));
+        let start = if is_plain { Start::Fresh } else { Start::Warm };
+        let expected = match (&input.source, objection, answer) {
+            (Source::Saved(path), objection, _) => {
+                return self.replay(input, path, objection, purpose);
+            }
+            (Source::Edited, Some(_), _) => return Ok(Outcome::Uncompared),
+            (_, Some(objection), _) => {
+                return Err(Fault::new(format!(
+                    "this input is not accepted as valid: {objection}"
+                )));
+            }
+            (Source::Test(_, Some(answer)), ..) => Expected::Output(answer.clone(), Author::File),
+            (Source::Edited, _, Some((_, answer))) => {
+                Expected::Output(answer.clone(), Author::File)
+            }
+            _ => self.expect(input, start)?,
+        };
+        self.compare(input, expected, purpose, start)
+    }
+
+    pub(super) fn expect(&self, input: &Input, start: Start) -> Result<Expected, Fault> {
+        match (&self.reference, &input.source) {
+            (Some(reference), _) => reference.expect(input, start),
+            (None, Source::Test(..)) if !self.solution.has_own_judge() => Ok(Expected::Unknown),
+            (None, _) => Ok(Expected::Nothing),
+        }
+    }
+
+    pub(super) fn compare(
+        &self,
+        input: &Input,
+        expected: Expected,
+        purpose: Purpose<'_>,
+        start: Start,
+    ) -> Result<Outcome, Fault> {
+        let solution = &self.solution;
+        let time =
+            solution.time.saturating_mul(if needs_margin(purpose) { TIME_MARGIN } else { 1 });
+        // A warm interpreter could hide a fault that every run has, such as a missing import.
+        let is_first = purpose.focus().is_none() && solution.evidence().cost.is_none();
+        let answer =
+            solution.answer(input, &expected, time, if is_first { Start::Fresh } else { start })?;
+        if let Source::Test(test, _) = &input.source {
+            test.cost.get_or_init(|| answer.run.cost);
+        }
+        match solution.assess(input, &expected, &answer, start)? {
+            Outcome::Failed(failure) if purpose.focus().is_none_or(|it| it.is_like(&failure)) => {
+                self.confirm(input, expected, &answer, *failure, purpose)
+            }
+            outcome => Ok(outcome),
+        }
+    }
+
+    /// Before the solution is blamed for a wrong answer, the reference and the checker are asked
+    /// again the plain way. So is the solution if it ran warm, but a failure that was seen stands.
+    fn confirm(
+        &self,
+        input: &Input,
+        mut expected: Expected,
+        answer: &Answer,
+        mut failure: Failure,
+        purpose: Purpose<'_>,
+    ) -> Result<Outcome, Fault> {
+        let (solution, is_new) = (&self.solution, purpose.focus().is_none());
+        if is_new && failure.verdict == Verdict::WrongAnswer {
+            if let Some(reference) =
+                self.reference.as_ref().filter(|_| expected.is_from_reference())
+            {
+                expected = reference.confirm(input, expected, &solution.comparison)?;
+            }
+            match solution.assess(input, &expected, answer, Start::Fresh)? {
+                Outcome::Failed(confirmed) => failure = *confirmed,
+                outcome => return Ok(outcome),
+            }
+        }
+        if answer.run.way != Way::Warm {
+            return Ok(Outcome::Failed(Box::new(failure)));
+        }
+        for _ in 0..if is_new { PLAIN_TRIES } else { 1 } {
+            let again = solution.answer(input, &expected, solution.time, Start::Fresh)?;
+            let outcome = solution.assess(input, &expected, &again, Start::Warm)?;
+            // Shrinking moves only to an input on which a judge would fail it too.
+            if matches!(outcome, Outcome::Failed(_)) || !is_new {
+                return Ok(outcome);
+            }
+        }
+        Ok(Outcome::Failed(Box::new(with_details(failure, [ONLY_WARM.to_owned()]))))
+    }
+}
+
+fn needs_margin(purpose: Purpose<'_>) -> bool {
+    matches!(purpose, Purpose::Shrink(focus) if focus.is_timed())
 }

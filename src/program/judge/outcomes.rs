@@ -11,7 +11,7 @@ const MOST_OUTCOMES: usize = 1 << 18;
 const MOST_OUTPUT_BYTES: usize = 16 << 20;
 
 #[derive(Debug, Clone, PartialEq)]
-pub(in crate::program) enum Outcome {
+pub(super) enum Outcome {
     Passed,
     Uncompared,
     Failed(Box<Failure>),

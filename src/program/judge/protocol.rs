@@ -1,17 +1,27 @@
-//! How checkers and validators are called, and what their exit statuses mean.
+//! How checkers and interactors are called, and what their endings mean.
 
-use std::fs;
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
 
 use crate::harness::Fault;
 use crate::harness::store::read_input;
-use crate::program::process::{Run, escaped};
-use crate::program::{Program, Runner};
+use crate::program::process::{InputFile, Run, escaped};
+use crate::program::{Host, Program};
 
 /// Python, Java, Node and Go crash with a status that testlib reads as a wrong answer.
 const CRASH_MARKS: [&str; 4] =
     ["Traceback (most recent call last)", "Exception in thread", "Node.js v", "goroutine 1 ["];
-const TRY_KATTIS: &str = "Does it need --protocol kattis?";
+/// How testlib starts the message of a score. Its status for one may be that of any verdict.
+const SCORE_MARKS: [&str; 2] = ["partially correct", "points "];
+/// What testlib prints in place of its verdict, once it has written that to a report file.
+const REPORT_MARK: &str = "See file to check exit message";
+const SCORE: &str =
+    "It gives points, and it is not known how many are full marks. Make it accept or reject.";
+pub(super) const TRY_KATTIS: &str = "Does it need --protocol kattis?";
 
 /// The convention that the jury's programs follow.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -23,113 +33,134 @@ pub(crate) enum Protocol {
     Kattis,
 }
 
-pub(in crate::program) struct Checker<'a>(pub Runner<'a>, pub Protocol);
+/// The files of one call of a checker or an interactor.
+pub(super) struct Call {
+    folder: TempDir,
+    arguments: Vec<OsString>,
+    /// Those that are not empty, and so can tell whether they were read.
+    inputs: Vec<InputFile>,
+}
 
-pub(in crate::program) struct Validator<'a>(pub Runner<'a>, pub Protocol);
+impl Call {
+    pub fn new(host: &Host) -> io::Result<Self> {
+        Ok(Self { folder: host.temporary_folder()?, arguments: Vec::new(), inputs: Vec::new() })
+    }
 
-/// Makes the folder in which a Kattis program leaves its messages.
-pub(super) fn feedback_folder(parent: &Path) -> std::io::Result<PathBuf> {
-    // The empty name makes the path end in a separator.
-    let feedback = parent.join("feedback").join("");
-    fs::create_dir(&feedback).map(|()| feedback)
+    /// Adds the path of a file that the program may write.
+    pub fn path(mut self, name: &str) -> Self {
+        self.arguments.push(self.folder.path().join(name).into());
+        self
+    }
+
+    pub fn file(mut self, name: &str, content: &[u8]) -> io::Result<Self> {
+        let file = InputFile::holding(File::create_new(self.folder.path().join(name))?, content)?;
+        self.inputs.extend((!content.is_empty()).then_some(file));
+        Ok(self.path(name))
+    }
+
+    /// Adds the folder in which a Kattis program leaves its messages.
+    pub fn feedback_folder(self) -> io::Result<Self> {
+        fs::create_dir(self.folder.path().join("feedback")).map(|()| self.path("feedback/"))
+    }
+
+    /// With the user's own around them. testlib overwrites the file that follows its three, so one
+    /// that the mirror of the current folder does not shield is given as a copy.
+    pub fn arguments_for(&self, program: &Program) -> io::Result<Vec<OsString>> {
+        let mut arguments = [&program.earlier_arguments[..], &self.arguments].concat();
+        for (word, place) in program.later_arguments.iter().zip(0..) {
+            let path = Path::new(word);
+            if place == 0 && path.is_absolute() && path.is_file() {
+                let copy = self
+                    .folder
+                    .path()
+                    .join("argument")
+                    .with_extension(path.extension().unwrap_or_default());
+                arguments.push(fs::copy(path, &copy).map(|_| copy.into())?);
+            } else {
+                arguments.push(word.clone());
+            }
+        }
+        Ok(arguments)
+    }
+
+    /// Whether it is certain that the program has opened none of its files. Ask only once.
+    pub fn was_ignored(&self) -> bool {
+        !self.inputs.is_empty() && self.inputs.iter().all(InputFile::is_unread)
+    }
+
+    pub fn read(&self, name: impl AsRef<Path>) -> Option<Vec<u8>> {
+        read_input(&self.folder.path().join(name)).ok()
+    }
+
+    fn feedback(&self, name: &str) -> Option<String> {
+        self.read(PathBuf::from_iter(["feedback", name])).map(|text| escaped(text.trim_ascii()))
+    }
 }
 
 impl Protocol {
-    pub(super) fn accepting_status(self) -> i32 {
-        if self == Self::Kattis { 42 } else { 0 }
+    pub(super) fn accepts(self, run: &Run) -> bool {
+        run.exit_code() == Some(if self == Self::Kattis { 42 } else { 0 })
     }
 
-    /// The verdict of a checker or an interactor that ran with its files in `folder`: `None` if it
-    /// accepted, its message if it rejected, and a fault for any other ending.
+    pub(super) fn rejects(self, run: &Run) -> bool {
+        match self {
+            Self::Testlib => {
+                matches!(run.exit_code(), Some(1 | 2 | 4 | 8)) && !run.has_said(&CRASH_MARKS)
+            }
+            Self::Kattis => run.exit_code() == Some(43),
+        }
+    }
+
+    /// The verdict of a checker or an interactor: `None` if it accepted, its message if it
+    /// rejected, and a fault for anything else.
     pub(super) fn objection(
         self,
         role: &str,
         program: &Program,
         run: &Run,
-        folder: &Path,
+        call: &Call,
     ) -> Result<Option<String>, Fault> {
-        let messages = ["judgemessage.txt", "judgeerror.txt"]
-            .map(|name| read_input(&folder.join("feedback").join(name)).unwrap_or_default());
-        let feedback = escaped(messages.join(&b'\n').trim_ascii());
-        let printed = || escaped([&run.stdout[..], &run.stderr].concat().trim_ascii());
+        let messages = ["judgemessage.txt", "judgeerror.txt"].map(|name| call.feedback(name));
+        let feedback = Vec::from_iter(messages.into_iter().flatten()).join("\n");
+        let broke = |hint: &str| {
+            Fault::new(format!("{}\n{hint}", program.broke(role, run).message).trim_end())
+        };
+        if let Some(why) = self.indecision(role, run, call) {
+            return Err(broke(&why));
+        }
         let hint = match (self, run.exit_code()) {
-            (_, Some(status)) if status == self.accepting_status() => return Ok(None),
-            (Self::Testlib, Some(1 | 2 | 4 | 8)) if !run.has_said(&CRASH_MARKS) => {
-                return Ok(Some(printed()));
+            _ if self.accepts(run) => return Ok(None),
+            _ if self.rejects(run) && feedback.trim().is_empty() => {
+                return Ok(Some(escaped([&run.stdout[..], &run.stderr].concat().trim_ascii())));
             }
-            (Self::Kattis, Some(43)) if feedback.is_empty() => return Ok(Some(printed())),
-            (Self::Kattis, Some(43)) => return Ok(Some(feedback)),
+            _ if self.rejects(run) => return Ok(Some(feedback.trim().to_owned())),
             (Self::Testlib, Some(42 | 43)) => TRY_KATTIS.to_owned(),
-            (Self::Testlib, Some(7)) => {
-                "That status gives points, and it is not known how many are \
-                full marks. Make it accept or reject."
-                    .to_owned()
-            }
             (Self::Kattis, _) if !feedback.is_empty() => format!("Its message:\n{feedback}"),
             _ => String::new(),
         };
-        Err(Fault::new(format!("{}\n{hint}", program.broke(role, run).message).trim_end()))
+        Err(broke(&hint))
     }
-}
 
-impl Checker<'_> {
-    /// Its message if it rejects `actual`.
-    pub(super) fn objection(
-        &self,
-        input: &[u8],
-        expected: &[u8],
-        actual: &[u8],
-    ) -> Result<Option<String>, Fault> {
-        let Self(checker, protocol) = self;
-        let cannot_run = |error| checker.program.cannot_run(&error);
-        let folder = checker.host.work_dir().map_err(cannot_run)?;
-        let file = |name, content| {
-            let path = folder.join(name);
-            fs::write(&path, content).map(|()| path).map_err(cannot_run)
-        };
-        let (input, expected) = (file("input", input)?, file("expected", expected)?);
-        let (paths, stdin) = match protocol {
-            Protocol::Testlib => ([input, file("actual", actual)?, expected], &[][..]),
-            Protocol::Kattis => {
-                ([input, expected, feedback_folder(&folder).map_err(cannot_run)?], actual)
+    /// Why an ending is neither "right" nor "wrong", whatever its status says.
+    fn indecision(self, role: &str, run: &Run, call: &Call) -> Option<String> {
+        let is_partial = |multiplier: String| multiplier.parse() != Ok(1.0);
+        Some(match self {
+            Self::Testlib if run.exit_code() == Some(7) || run.has_said(&SCORE_MARKS) => SCORE.into(),
+            Self::Testlib if run.has_said(&[REPORT_MARK]) => format!(
+                "testlib has taken --{role}-arg for the name of a report file, which hides its \
+                 verdict. Leave that argument out."
+            ),
+            Self::Testlib => return None,
+            Self::Kattis if call.feedback("nextpass.in").is_some() => {
+                "It asks for a further pass, with nextpass.in. Problems with several passes are not \
+                 supported: give a checker that runs them itself."
+                    .into()
             }
-        };
-        let run = checker.call(&paths.each_ref().map(|path| path.as_os_str()), stdin)?;
-        protocol.objection("checker", &checker.program, &run, &folder)
-    }
-
-    /// As `objection`, with an empty expected output since there is no reference. It is a fault if
-    /// the checker turns out to need one: if it rejects `actual`, but accepts it when it is also
-    /// given as the expected output.
-    pub(super) fn objection_without_answer(
-        &self,
-        input: &[u8],
-        actual: &[u8],
-    ) -> Result<Option<String>, Fault> {
-        const NEED: &str = "the expected output was empty, since there is no --reference";
-        let objection = self.objection(input, b"", actual);
-        let objection =
-            objection.map_err(|it| Fault::new(format!("{NEED}, and {}", it.message)))?;
-        if objection.is_some() && matches!(self.objection(input, actual, actual), Ok(None)) {
-            let name = &self.0.program.name;
-            return Err(Fault::new(format!("{NEED}, but the checker {name} compares with it")));
-        }
-        Ok(objection)
-    }
-}
-
-impl Validator<'_> {
-    /// How it ended, if it does not accept `input`.
-    pub fn objection(&self, input: &[u8]) -> Result<Option<String>, Fault> {
-        let Self(validator, protocol) = self;
-        let run = validator.call(&[], input)?;
-        let hint = match (protocol, run.exit_code()) {
-            (_, Some(status)) if status == protocol.accepting_status() => return Ok(None),
-            (Protocol::Testlib, Some(42)) => TRY_KATTIS,
-            (Protocol::Kattis, Some(0)) => "With --protocol kattis, it must accept with status 42.",
-            _ => "",
-        };
-        let message = validator.program.broke("validator", &run).message;
-        Ok(Some(format!("{message}\n{hint}").trim_end().to_owned()))
+            Self::Kattis => {
+                let has_score = call.feedback("score.txt").is_some()
+                    || call.feedback("score_multiplier.txt").is_some_and(is_partial);
+                (has_score && self.accepts(run)).then_some(SCORE)?.into()
+            }
+        })
     }
 }

@@ -1,36 +1,51 @@
-//! The user's slow but right program.
+//! What gives the right output: the user's slow but right program, or a built-in problem.
 
-use std::sync::{Mutex, MutexGuard, OnceLock};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use super::reach::Reach;
 use super::solver::Answer;
-use super::{Expected, Solver};
-use crate::harness::Fault;
+use super::{Author, Comparison, Expected, Solver};
 use crate::harness::report::count_of;
+use crate::harness::{Fault, FileProblem};
 use crate::program::process::Ending;
-use crate::program::{Limits, Start};
+use crate::program::{Input, Limits, Runner, Start};
 
 pub(in crate::program) struct Reference<'a> {
-    pub solver: Solver<'a>,
-    limits: Limits,
+    kind: Kind<'a>,
     reach: Mutex<Reach>,
-    /// Whether it reads its input in an empty folder although it did not in the current one, as
-    /// with a `freopen` that applies only if the file exists. Set when it first leaves an input
-    /// unread.
-    prefers_a_file: OnceLock<bool>,
+}
+
+enum Kind<'a> {
+    Program(Box<Solver<'a>>, Limits),
+    BuiltIn(&'a dyn FileProblem),
 }
 
 impl<'a> Reference<'a> {
-    pub fn new(solver: Solver<'a>, time: Duration) -> Self {
-        let limits = Limits { time, ..Limits::HELPER };
-        Self { solver, limits, reach: Mutex::default(), prefers_a_file: OnceLock::new() }
+    pub fn program(solver: Solver<'a>, time: Duration) -> Self {
+        let kind = Kind::Program(Box::new(solver), Limits { time, ..Limits::HELPER });
+        Self { kind, reach: Mutex::default() }
     }
 
-    pub fn expect(&self, input: &[u8], start: Start) -> Result<Expected, Fault> {
-        let Answer { mut run, ruling, .. } = self.solver.answer(input, None, self.limits, start)?;
+    pub fn built_in(problem: &'a dyn FileProblem) -> Self {
+        Self { kind: Kind::BuiltIn(problem), reach: Mutex::default() }
+    }
+
+    pub fn runner(&self) -> Option<&Runner<'a>> {
+        if let Kind::Program(solver, _) = &self.kind { Some(&solver.runner) } else { None }
+    }
+
+    pub fn expect(&self, input: &Input, start: Start) -> Result<Expected, Fault> {
+        let (solver, limits) = match &self.kind {
+            Kind::Program(solver, limits) => (solver, *limits),
+            Kind::BuiltIn(problem) => {
+                let answer = problem.answer(&input.text).map_err(Fault::new)?;
+                return Ok(Expected::Output(answer, Author::Reference));
+            }
+        };
+        let Answer { mut run, ruling, .. } = solver.answer(input, None, limits, start)?;
         if let Some(objection) = ruling.and_then(|it| it.objection) {
-            let name = &self.solver.program().name;
+            let name = &solver.program().name;
             return Err(Fault::new(format!(
                 "the interactor rejects the reference {name}.\n{objection}"
             )));
@@ -38,27 +53,48 @@ impl<'a> Reference<'a> {
         if run.lost_a_thread() {
             run.ending = Ending::Exception;
         }
-        if matches!(run.ending, Ending::TimeLimit | Ending::MemoryLimit) {
-            return Ok(Expected::Unknown);
+        let is_too_much = matches!(run.ending, Ending::TimeLimit | Ending::MemoryLimit);
+        // The user's files say nothing of the lengths that their generator makes.
+        if !input.is_from_a_file() {
+            self.reach().note(input.text.len(), !is_too_much);
         }
-        if run.ignored_input && *self.prefers_a_file.get_or_init(|| self.reads_elsewhere(input)) {
-            return Err(Fault::new(format!(
-                "the reference {} did not read its input. In an empty folder it does, so it seems \
-                 to prefer a file in this one",
-                self.solver.program().name
-            )));
+        match run.exit_code() {
+            _ if is_too_much => Ok(Expected::Unknown),
+            Some(0) if run.ignored_input => {
+                Ok(Expected::Output(run.stdout, Author::ReferenceIgnoringInput))
+            }
+            Some(0) => Ok(Expected::Output(run.stdout, Author::Reference)),
+            _ => Err(solver.program().broke("reference", &run)),
         }
-        if run.exit_code() != Some(0) {
-            return Err(self.solver.program().broke("reference", &run));
-        }
-        Ok(Expected::Output { text: run.stdout, ignores_input: run.ignored_input })
     }
 
-    /// As [`expect`](Self::expect), and records in `reach` whether the reference finished.
-    pub(super) fn expect_and_note(&self, input: &[u8], start: Start) -> Result<Expected, Fault> {
-        let expected = self.expect(input, start)?;
-        self.reach().note(input.len(), !matches!(expected, Expected::Unknown));
-        Ok(expected)
+    /// Its output from a plain run, before a solution is blamed for differing from `first`. It is a
+    /// fault if plain runs contradict each other.
+    pub(super) fn confirm(
+        &self,
+        input: &Input,
+        first: Expected,
+        comparison: &Comparison<'_>,
+    ) -> Result<Expected, Fault> {
+        let Some(runner) = self.runner() else { return Ok(first) };
+        let contradict = |one: &Expected, other: &Expected| {
+            let texts = one.text().zip(other.text());
+            texts.is_some_and(|(one, other)| comparison.contradict(&input.text, one, other))
+        };
+        let second = self.expect(input, Start::Fresh)?;
+        if !contradict(&first, &second) {
+            return Ok(first);
+        }
+        if runner.shortcuts.warm().is_some()
+            && !contradict(&second, &self.expect(input, Start::Fresh)?)
+        {
+            return Ok(second);
+        }
+        Err(Fault::new(format!(
+            "the reference {} gives different answers to one input. Does it depend on chance, on \
+             the order of a set, or on memory that it has not set?",
+            runner.program.name
+        )))
     }
 
     pub(super) fn admits(&self, input: &[u8], refused: u64) -> bool {
@@ -76,11 +112,6 @@ impl<'a> Reference<'a> {
                 count_of(reach.longest_finished as u64, "byte"),
             )
         })
-    }
-
-    fn reads_elsewhere(&self, input: &[u8]) -> bool {
-        let answer = |it: &_| self.solver.answer_in(it, input, self.limits, Start::Warm);
-        self.solver.folder().and_then(|it| answer(&it)).is_ok_and(|it| !it.run.ignored_input)
     }
 
     fn reach(&self) -> MutexGuard<'_, Reach> {

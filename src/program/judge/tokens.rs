@@ -4,14 +4,14 @@
 const SLACK: f64 = 1e-15;
 
 #[derive(Debug, Default, Clone, Copy)]
-pub(crate) struct Tokens {
+pub(crate) struct TokenRules {
     /// The absolute or relative error that numbers may have. Without it, `1.0` differs from `1`.
     pub tolerance: Option<f64>,
     /// Of the letters A to Z only, as in testlib and Kattis.
     pub ignore_case: bool,
 }
 
-impl Tokens {
+impl TokenRules {
     /// The index of the first token that differs, or that only one side has.
     pub(super) fn first_difference(self, expected: &[u8], actual: &[u8]) -> Option<usize> {
         let (mut expected, mut actual) = (tokens(expected), tokens(actual));
@@ -55,24 +55,24 @@ fn is_close(expected: &[u8], actual: &[u8], tolerance: f64) -> Option<bool> {
 mod tests {
     use super::*;
 
-    fn differs(rules: Tokens, expected: &str, actual: &str) -> Option<usize> {
+    fn differs(rules: TokenRules, expected: &str, actual: &str) -> Option<usize> {
         rules.first_difference(expected.as_bytes(), actual.as_bytes())
     }
 
     #[test]
     fn only_tokens_count() {
-        let exact = Tokens::default();
+        let exact = TokenRules::default();
         assert_eq!(differs(exact, "1 2\n3\n", " 1\r\n2\t3\x0b"), None);
         assert_eq!(differs(exact, "1 2", "1 2 3"), Some(2));
         assert_eq!(differs(exact, "1 2", "1"), Some(1));
         assert_eq!(differs(exact, "1 yes", "1.0 yes"), Some(0));
         assert_eq!(differs(exact, "1 yes", "1 YES"), Some(1));
-        assert_eq!(differs(Tokens { ignore_case: true, ..exact }, "yes да", "YES ДА"), Some(1));
+        assert_eq!(differs(TokenRules { ignore_case: true, ..exact }, "yes да", "YES ДА"), Some(1));
     }
 
     #[test]
     fn the_last_digit_may_differ_but_not_that_of_a_long_integer() {
-        let within = |tolerance| Tokens { tolerance: Some(tolerance), ignore_case: false };
+        let within = |tolerance| TokenRules { tolerance: Some(tolerance), ignore_case: false };
         assert_eq!(differs(within(1e-6), "0.100000 2.5", "0.100001 2.5000025"), None);
         assert_eq!(differs(within(1e-6), "0.100000", "0.1000011"), Some(0));
         for zeros in [17, 50] {
@@ -84,7 +84,7 @@ mod tests {
 
     #[test]
     fn the_tolerance_is_absolute_or_relative() {
-        let close = Tokens { tolerance: Some(1e-6), ignore_case: false };
+        let close = TokenRules { tolerance: Some(1e-6), ignore_case: false };
         assert_eq!(differs(close, "0 1000000 -0.0", "0.0000009 1000000.9 0"), None);
         assert_eq!(differs(close, "0", "0.000002"), Some(0));
         assert_eq!(differs(close, "1000000", "1000002"), Some(0));

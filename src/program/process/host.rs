@@ -1,11 +1,10 @@
 //! Owns every process and scratch file, so that none outlives the command.
 
 use std::collections::HashSet;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io;
-use std::ops::Deref;
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, Command};
 use std::sync::{Mutex, RwLock};
 use std::time::Duration;
@@ -22,7 +21,6 @@ pub(in crate::program) struct Host {
     /// How large a stack each program gets.
     pub stack: u64,
     scratch: TempDir,
-    idle_work_dirs: Mutex<Vec<PathBuf>>,
     /// The children that a sweep must spare: those that we spawned, each the leader of a process
     /// group, and any that this process had before.
     known: Mutex<HashSet<Pid>>,
@@ -31,12 +29,6 @@ pub(in crate::program) struct Host {
     spawning: RwLock<()>,
     /// The program that had been running longest when an interrupt stopped it, and for how long.
     interrupted: Mutex<Option<(Duration, String)>>,
-}
-
-/// A folder that one thread has to itself for a run.
-pub(in crate::program) struct WorkDir<'a> {
-    host: &'a Host,
-    path: PathBuf,
 }
 
 /// A child that leads a process group. Dropping it ends the whole group.
@@ -62,7 +54,6 @@ impl Host {
             interrupt,
             stack,
             scratch: TempDir::with_prefix_in("crosscheck-", parent)?,
-            idle_work_dirs: Mutex::default(),
             known: Mutex::new(usage::adopted().into_iter().collect()),
             spawning: RwLock::default(),
             interrupted: Mutex::default(),
@@ -73,13 +64,8 @@ impl Host {
         self.scratch.path()
     }
 
-    pub fn work_dir(&self) -> io::Result<WorkDir<'_>> {
-        let idle = self.idle_work_dirs.lock().expect("no thread panics").pop();
-        let path = match idle {
-            Some(path) => path,
-            None => TempDir::with_prefix_in("run-", self.scratch())?.keep(),
-        };
-        Ok(WorkDir { host: self, path })
+    pub fn temporary_folder(&self) -> io::Result<TempDir> {
+        TempDir::with_prefix_in("run-", self.scratch())
     }
 
     /// A file with no name, in memory where that is possible.
@@ -103,7 +89,7 @@ impl Host {
         *longest = longest.take().max(Some((elapsed, name.to_owned())));
     }
 
-    /// A warning about the run that an interrupt has cut short, which may have been hanging.
+    /// Names the run that an interrupt has cut short, which may have been hanging.
     pub fn interrupted_run(&self) -> Option<String> {
         let (elapsed, name) = self.interrupted.lock().expect("no thread panics").take()?;
         let seconds = elapsed.as_secs_f64();
@@ -196,25 +182,6 @@ impl Drop for Group<'_> {
     fn drop(&mut self) {
         if !self.is_ended {
             let _ = self.end();
-        }
-    }
-}
-
-impl Deref for WorkDir<'_> {
-    type Target = Path;
-
-    fn deref(&self) -> &Path {
-        &self.path
-    }
-}
-
-impl Drop for WorkDir<'_> {
-    /// Only an empty folder is used again, so that no run sees the files of another.
-    fn drop(&mut self) {
-        if fs::read_dir(&self.path).is_ok_and(|mut entries| entries.next().is_none()) {
-            self.host.idle_work_dirs.lock().expect("no thread panics").push(self.path.clone());
-        } else {
-            let _ = fs::remove_dir_all(&self.path);
         }
     }
 }

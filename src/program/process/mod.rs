@@ -1,6 +1,7 @@
 //! One run of one process, under limits.
 
 mod conversation;
+mod folders;
 mod host;
 mod meter;
 mod run;
@@ -16,11 +17,12 @@ use std::process::Command;
 use std::time::Duration;
 
 pub(super) use conversation::{Conversation, Speaker, Turn, converse};
+pub(super) use folders::{Contents, Entry, Folder, Folders};
 use host::Group;
-pub(super) use host::{Host, WorkDir};
+pub(super) use host::Host;
 use meter::{Meter, TICK};
 pub(crate) use run::Cost;
-pub(super) use run::{Ended, Ending, Run, escaped};
+pub(super) use run::{Ended, Ending, Run, Way, escaped};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 pub(super) use servers::{Servers, encoded};
@@ -57,7 +59,7 @@ impl Limits {
 pub(super) struct Job<'a> {
     pub input: &'a [u8],
     pub limits: Limits,
-    /// Where it runs, if not in the current folder.
+    /// Where it runs. Only a compiler runs in the current folder.
     pub folder: Option<&'a Path>,
     /// A file that takes the place of stdout if the program makes it.
     pub output_file: Option<&'a Path>,
@@ -66,6 +68,10 @@ pub(super) struct Job<'a> {
 impl<'a> Job<'a> {
     pub fn new(input: &'a [u8], limits: Limits) -> Self {
         Self { input, limits, folder: None, output_file: None }
+    }
+
+    pub fn in_folder(self, folder: &'a Path) -> Self {
+        Self { folder: Some(folder), ..self }
     }
 }
 

@@ -18,6 +18,7 @@ pub(in crate::program) struct Ended {
     pub cost: Cost,
 }
 
+#[derive(Clone)]
 pub(in crate::program) struct Run {
     pub ending: Ending,
     pub stdout: Vec<u8>,
@@ -26,6 +27,18 @@ pub(in crate::program) struct Run {
     pub cost: Cost,
     /// Whether it is certain that the program read none of its input.
     pub ignored_input: bool,
+    pub way: Way,
+}
+
+/// How a run is made. Only the plain way decides a verdict: see `shortcuts.rs`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(in crate::program) enum Way {
+    /// In a new process, as on a judge.
+    Plain,
+    /// In a Python interpreter that is already running.
+    Warm,
+    /// From a second build, with run time checks.
+    Sanitized,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -73,6 +86,10 @@ impl Run {
 
     pub fn printed_nothing(&self) -> bool {
         self.stdout.trim_ascii().is_empty()
+    }
+
+    pub fn passed_a_limit(&self) -> bool {
+        matches!(self.ending, Ending::TimeLimit | Ending::MemoryLimit | Ending::OutputLimit)
     }
 
     /// Whether a line of stderr starts with one of `marks`.

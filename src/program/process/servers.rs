@@ -11,6 +11,7 @@ use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::process::Command;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use tempfile::{NamedTempFile, TempPath};
 
@@ -19,9 +20,10 @@ use super::{Cost, Ended, Ending, Group, Host, InputFile, Job, Meter, Outputs, Ru
 /// A pool of servers for one program. It grows to as many as are in use at once.
 pub(in crate::program) struct Servers<'a> {
     host: &'a Host,
-    command: Box<dyn Fn() -> Command + Send + Sync>,
-    /// How many runs one makes before it is replaced.
-    lifetime: u64,
+    command: Box<dyn Fn() -> io::Result<Command> + Send + Sync + 'a>,
+    /// How many runs one makes before it is replaced, given how many the pool has made.
+    lifetime: fn(u64) -> u64,
+    runs: AtomicU64,
     idle: Mutex<Vec<Server<'a>>>,
 }
 
@@ -44,12 +46,21 @@ pub(in crate::program) fn encoded(words: &[impl AsRef<OsStr>]) -> String {
 }
 
 impl<'a> Servers<'a> {
-    pub fn new(host: &'a Host, command: impl Fn() -> Command + Send + Sync + 'static) -> Self {
-        Self { host, command: Box::new(command), lifetime: u64::MAX, idle: Mutex::default() }
+    pub fn new(
+        host: &'a Host,
+        command: impl Fn() -> io::Result<Command> + Send + Sync + 'a,
+    ) -> Self {
+        let (runs, idle) = Default::default();
+        Self { host, command: Box::new(command), lifetime: |_| u64::MAX, runs, idle }
     }
 
-    pub fn replaced_after(self, lifetime: u64) -> Self {
+    pub fn replaced_after(self, lifetime: fn(u64) -> u64) -> Self {
         Self { lifetime, ..self }
+    }
+
+    /// Ends the idle servers, so that the next run has a new one.
+    pub fn renew(&self) {
+        self.idle.lock().expect("no thread panics").clear();
     }
 
     /// Makes one run, by sending the line `request` to an idle server. `read` parses the reply, and
@@ -74,8 +85,9 @@ impl<'a> Servers<'a> {
         let run = server.outputs.collect(job, ended, reply.as_ref().err().copied().flatten())?;
         let run = Run { ignored_input: server.input.is_unread(), ..run };
         server.runs += 1;
+        let lifetime = (self.lifetime)(self.runs.fetch_add(1, Ordering::Relaxed));
         // A server that has exceeded the memory limit would report that peak for every later run.
-        if reply.is_ok() && run.ending != Ending::MemoryLimit && server.runs < self.lifetime {
+        if reply.is_ok() && run.ending != Ending::MemoryLimit && server.runs < lifetime {
             self.idle.lock().expect("no thread panics").push(server);
         }
         Ok(run)
@@ -86,7 +98,7 @@ impl<'a> Servers<'a> {
         ours.set_read_timeout(Some(TICK))?;
         let (input, input_path) = NamedTempFile::new_in(self.host.scratch())?.into_parts();
         let outputs = Outputs::new(self.host)?;
-        let mut command = (self.command)();
+        let mut command = (self.command)()?;
         command.stdin(OwnedFd::from(theirs)).env("CROSSCHECK_INPUT", &input_path);
         outputs.connect(&mut command)?;
         Ok(Server {

@@ -6,7 +6,7 @@ use std::os::unix::fs::FileExt;
 use std::process::Command;
 use std::time::SystemTime;
 
-use super::{Ended, Ending, Host, Job, Run, ending_of};
+use super::{Ended, Ending, Host, Job, Run, Way, ending_of};
 
 /// A run that writes more than this to stderr is stopped.
 pub(in crate::program) const MOST_STDERR_BYTES: usize = 64 << 20;
@@ -83,7 +83,7 @@ impl Outputs {
         let skipped = length(&self.stderr).saturating_sub(KEPT_STDERR_BYTES);
         let stderr = take(&self.stderr, skipped, KEPT_STDERR_BYTES)?;
         let ending = flooded.or(cut_short).unwrap_or_else(|| ending_of(ended, &stderr, job.limits));
-        Ok(Run { ending, stdout, stderr, cost: ended.cost, ignored_input: false })
+        Ok(Run { ending, stdout, stderr, cost: ended.cost, ignored_input: false, way: Way::Plain })
     }
 }
 

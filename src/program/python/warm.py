@@ -17,13 +17,13 @@ import time
 from collections.abc import Callable
 from typing import NoReturn
 
-from warm_script import Script, decoded, finish_threads
+from warm_script import Script, decoded, finish_threads, flush_files
 
 BYTES_PER_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
 def prepare(folder: str) -> None:
-    os.chdir(folder or home)
+    os.chdir(folder)
     reopened = os.open(input_path, os.O_RDONLY)
     os.dup2(reopened, 0)
     os.close(reopened)
@@ -56,7 +56,8 @@ def run_here(arguments: list[str]) -> int:
     if not script.is_plain:
         finish_threads()
     flushes = [it.flush for it in (sys.stdout, sys.stderr, *streams) if hasattr(it, "flush")]
-    endings: list[Callable[[], object]] = [*flushes, variables.clear, gc.collect, *flushes]
+    last = gc.collect if script.is_plain else flush_files
+    endings: list[Callable[[], object]] = [*flushes, variables.clear, last, *flushes]
     for ending in endings:
         # The script may have closed or detached a stream.
         with contextlib.suppress(ValueError):
@@ -95,7 +96,7 @@ def serve() -> None:
             os.write(socket, b"%d %d %d\n" % reply)
 
 
-home, input_path = os.getcwd(), os.environ.pop("CROSSCHECK_INPUT")
+input_path = os.environ.pop("CROSSCHECK_INPUT")
 originals = [it for it in (sys.stdin, sys.stdout, sys.stderr) if isinstance(it, io.TextIOWrapper)]
 script = Script(sys.argv[1])
 script.preload()

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import ast
 import atexit
+import contextlib
 import gc
 import importlib
+import io
 import os
 import sys
 from types import ModuleType
@@ -18,6 +20,7 @@ REFLECTION = {"delattr", "eval", "exec", "getattr", "globals", "locals", "open",
 # Loaded once if the script imports them, since they take longer to load than most runs take.
 USUAL_MODULES = PLAIN_MODULES | {"argparse", "array", "copy", "dataclasses", "decimal"}
 USUAL_MODULES |= {"fractions", "numpy", "operator", "re", "threading", "typing"}
+BUFFERS = {io.TextIOWrapper, io.BufferedWriter}
 
 
 class Script:
@@ -26,7 +29,9 @@ class Script:
             self.tree = ast.parse(file.read(), path)
         self.code = compile(self.tree, path, "exec", dont_inherit=True)
         self.imports = imports_of(self.tree)
-        sys.path[0] = folder = os.path.dirname(os.path.realpath(path))
+        folder = os.path.dirname(os.path.realpath(path))
+        is_safe_path = sys.flags.isolated or getattr(sys.flags, "safe_path", False)
+        sys.path[:1] = [] if is_safe_path else [folder]
         self.own_modules = {it for it in self.imports if os.path.exists(f"{folder}/{it}.py")}
         # A plain script can change nothing but its own variables, and so needs no fork.
         self.is_plain = not self.own_modules and is_plain(self.tree)
@@ -58,6 +63,14 @@ def finish_threads() -> None:
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
+
+
+def flush_files() -> None:
+    """What Python does last. A module or a cycle may hold a file, and PyPy closes none early."""
+    for file in [it for it in gc.get_objects() if type(it) in BUFFERS]:
+        with contextlib.suppress(OSError, ValueError):
+            file.flush()
+    gc.collect()
 
 
 def decoded(words: str) -> list[str]:

@@ -1,26 +1,28 @@
-//! From the user's files to a report on their program: first their tests, then a search.
+//! From the user's files to a report on their program.
+//!
+//! The programs are built, the tests are vetted, one campaign runs on every source of inputs, and
+//! `verdict.rs` decides whether what it found is an agreement.
 
-mod cast;
-mod checks;
+mod notes;
+mod programs;
+mod steering;
 mod subject;
-mod suite;
-mod test_files;
+mod verdict;
+mod vetting;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use cast::Cast;
-use checks::Checks;
-use suite::Suite;
-pub(crate) use suite::TestResult;
+use programs::Programs;
+use subject::{Inputs, StressSubject};
 
-use super::judge::Reference;
-use super::{Cost, Host, NamedFiles, Protocol, Rejections, Tokens};
-use crate::harness::campaign::Given;
-use crate::harness::{Effort, Fault, Oracle, Report, Settings};
+use super::test_files::{self, Tests};
+use super::{Cost, Host, NamedFiles, Protocol, Rejections, TokenRules};
+use crate::harness::campaign::{self, Given};
+use crate::harness::{Fault, FileProblem, Report, Settings};
 
 /// A program as the user gave it.
 #[derive(Clone, Copy)]
@@ -30,29 +32,22 @@ pub(crate) struct Named<'a> {
     pub arguments: &'a [OsString],
 }
 
-/// Runs a campaign on a built-in problem. The oracle that it is given judges the solution on a pair
-/// of an input and its right output.
-pub(crate) type BuiltIn<'a> = &'a dyn Fn(
-    &(dyn Oracle<(Vec<u8>, Vec<u8>)> + Sync),
-    Effort,
-    &Settings,
-    Option<Given<'_>>,
-) -> Report;
-
 /// The programs, files and limits of one `stress` command.
-pub(crate) struct Stress<'a> {
+pub(crate) struct StressOptions<'a> {
     pub name: &'a str,
     pub solution: Named<'a>,
-    pub built_in: Option<BuiltIn<'a>>,
+    /// It takes the place of the generator and the reference.
+    pub problem: Option<&'a dyn FileProblem>,
     pub reference: Option<Named<'a>>,
     pub generator: Option<Named<'a>>,
     pub validator: Option<Named<'a>>,
     pub checker: Option<Named<'a>>,
     pub interactor: Option<Named<'a>>,
     pub tests: &'a [PathBuf],
-    pub given: Option<Given<'a>>,
+    /// A file to start from.
+    pub from: Option<&'a Path>,
     pub protocol: Protocol,
-    pub tokens: Tokens,
+    pub token_rules: TokenRules,
     pub files: NamedFiles,
     pub time_limit: Duration,
     pub reference_time_limit: Duration,
@@ -60,83 +55,61 @@ pub(crate) struct Stress<'a> {
     pub sanitize: bool,
 }
 
-pub(crate) struct Stressed {
+pub(crate) struct StressReport {
     pub report: Report,
-    pub tests: Vec<TestResult>,
+    /// What the solution used on each of the report's tests.
+    pub test_costs: Vec<Option<Cost>>,
     /// The most time and memory that a passing run of the solution used.
     pub cost: Option<Cost>,
     /// If a validator made the inputs.
     pub rejections: Option<Rejections>,
-    /// Whether the counterexample comes from one of the tests.
-    pub is_from_test: bool,
     /// The environment variables that were read to build the programs.
     pub variables: BTreeSet<&'static str>,
 }
 
-impl Stress<'_> {
+impl StressOptions<'_> {
     /// This changes the resource limits of the whole process, and kills any child that other code
     /// in the process starts meanwhile.
-    pub fn run(&self, settings: &Settings) -> Stressed {
-        let (report, variables) = (Report::empty(self.name, settings.seed), BTreeSet::new());
-        let mut stressed = Stressed {
-            report,
-            tests: Vec::new(),
-            cost: None,
-            rejections: None,
-            is_from_test: false,
-            variables,
-        };
+    pub fn run(&self, settings: &Settings) -> StressReport {
         let outcome = Host::new(self.memory_limit, settings.interrupt.clone())
             .map_err(|error| Fault::new(format!("cannot prepare to run programs: {error}")))
-            .and_then(|host| {
-                let outcome = self.run_on(&host, settings, &mut stressed);
-                stressed.report.warnings.extend(host.interrupted_run());
-                outcome
-            });
-        let report = &mut stressed.report;
-        report.interrupted = settings.interrupt.is_raised();
-        if let Err(fault) = outcome {
-            report.fault =
-                Some(if report.interrupted { Fault::new("no case was run") } else { fault });
-        }
-        stressed
+            .and_then(|host| self.run_on(&host, settings));
+        outcome.unwrap_or_else(|fault| {
+            let interrupted = settings.interrupt.is_raised();
+            let fault = Some(if interrupted { Fault::new("no case was run") } else { fault });
+            let report = Report { fault, interrupted, ..Report::empty(self.name, settings.seed) };
+            let (test_costs, variables) = Default::default();
+            StressReport { report, test_costs, cost: None, rejections: None, variables }
+        })
     }
 
-    fn run_on<'h>(
-        &'h self,
-        host: &'h Host,
-        settings: &Settings,
-        into: &mut Stressed,
-    ) -> Result<(), Fault> {
-        let tests = test_files::find(self.tests)?;
+    fn run_on(&self, host: &Host, settings: &Settings) -> Result<StressReport, Fault> {
+        let Tests { all: tests, warnings } = test_files::find(self.tests)?;
         let variables = Mutex::default();
-        let cast = Cast::build(self, host, &variables)?;
-        into.variables = variables.lock().expect("no thread panics").clone();
-        let settings = &Settings { origin: cast.origin(), ..settings.clone() };
-        let effort = if cast.starts_slowly() { Effort::INTERPRETER } else { Effort::PROGRAM };
-        let mut warnings = cast.warnings(self);
+        let programs = Programs::build(self, host, &variables)?;
+        let effort = programs.effort();
+        let (jury, inputs) = programs.into_jury_and_inputs(self, &tests)?;
+        let subject = StressSubject { name: self.name, inputs, jury, effort };
+        let start =
+            self.from.map(|path| subject.read(path).map(|cases| (path, cases))).transpose()?;
+        vetting::vet(&tests, &subject.jury, settings)?;
 
-        let (jury, maker) = cast.into_jury_and_maker(self)?;
-        let (solution, reference) = (&jury.solution, jury.reference.as_ref());
-        let mut checks =
-            Checks { stress: self, jury: &jury, effort, settings, maker, rejections: None };
+        let cases = if matches!(subject.inputs, Inputs::None) { Some(0) } else { settings.cases };
+        let settings =
+            &Settings { origin: Some(subject.jury.origin.text()), cases, ..settings.clone() };
+        let given = Given { tests: Box::new(tests.iter().map(|it| (it.name(), it.read()))), start };
+        let mut report = campaign::run(subject.as_subject(), settings, Some(given));
 
-        let started = Instant::now();
-        let suite = Suite::run(&tests, solution, reference, settings);
-        let mut report = checks.after(&suite);
-        report.elapsed = started.elapsed();
-        if report.counterexample.is_none() && report.fault.is_none() {
-            report.fault = solution.vacuity();
-            warnings.extend(solution.warning());
-            warnings.extend(reference.and_then(Reference::warning));
-            report.remarks.extend(solution.cost().map(|cost| {
-                let (seconds, memory) = (cost.time.as_secs_f64(), cost.memory_text());
-                format!("the most that a run used: {seconds:.3} s, {memory}")
-            }));
-        }
-        report.warnings.append(&mut warnings);
-        (into.report, into.cost, into.rejections) = (report, solution.cost(), checks.rejections);
-        (into.is_from_test, into.tests) = (suite.failed.is_some(), suite.results);
-        Ok(())
+        verdict::decide(&mut report, &subject);
+        report.caveat = steering::caveat(&report, &subject, settings);
+        report.warnings.extend(warnings.into_iter().chain(host.interrupted_run()));
+        notes::add(&mut report, &subject, self);
+        Ok(StressReport {
+            report,
+            test_costs: tests.iter().map(|test| test.cost.get().copied()).collect(),
+            cost: subject.jury.solution.evidence().cost,
+            rejections: subject.generator().and_then(|it| it.rejections()),
+            variables: variables.into_inner().expect("no thread panics"),
+        })
     }
 }

@@ -12,7 +12,7 @@ fn hear() -> Option<String> {
 
 /// Returns why it rejects the solution.
 fn interact(secret: u32, flaw: &str) -> Result<(), &'static str> {
-    for _ in 0..10 {
+    for left in (0..10).rev() {
         let guess: u32 = hear().ok_or("no guess")?.parse().map_err(|_| "not a number")?;
         let reply = ["higher", "right", "lower"][(guess.cmp(&secret) as i32 + 1) as usize];
         match flaw {
@@ -21,6 +21,10 @@ fn interact(secret: u32, flaw: &str) -> Result<(), &'static str> {
             "slow" => thread::sleep(Duration::from_millis(30)),
             "buffers" => drop(hear()),
             _ => {}
+        }
+        // A reply would let one more guess race with the verdict.
+        if guess != secret && left == 0 {
+            break;
         }
         println!("{reply}");
         if guess == secret {

@@ -20,7 +20,7 @@ use crate::harness::source::{Drawn, Plan, Seed};
 use crate::harness::{Control, Fault, NoCase};
 use crate::program::judge::Validator;
 use crate::program::process::Run;
-use crate::program::{Limits, Program};
+use crate::program::{Input, Limits, Program, Source};
 
 /// The search stops if it has made this many drafts, and fewer than one in `ODDS` was valid.
 const FAIR_TRIAL: u64 = 150;
@@ -51,16 +51,16 @@ struct Attempt {
 impl<'a> Backwards<'a> {
     pub fn new(validator: Arc<Validator<'a>>, compiled: Program) -> Self {
         let arguments = compiled.arguments_around(&[]);
-        let shimmed = Shimmed::compiled(&validator.0, compiled, arguments);
+        let shimmed = Shimmed::compiled(&validator.runner, compiled, arguments);
         Self { validator, shimmed, counts: Mutex::default() }
     }
 
     fn terms(&self, most: usize, kept: usize) -> Terms {
-        Terms { arguments: self.validator.0.program.arguments_around(&[]), most, kept }
+        Terms { arguments: self.validator.runner.program.arguments_around(&[]), most, kept }
     }
 
     fn attempt(&self, request: &str, limits: Limits) -> Result<Attempt, Fault> {
-        let (run, reply) = self.shimmed.ask(&self.validator.0, request, limits)?;
+        let (run, reply) = self.shimmed.ask(&self.validator.runner, request, limits)?;
         let failed = || Reply { status: Status::Failed, count: 0, choices: Vec::new() };
         Ok(Attempt { run, reply: Reply::parse(&reply).unwrap_or_else(failed) })
     }
@@ -73,10 +73,11 @@ impl<'a> Backwards<'a> {
         if reply.status != Status::Done {
             return Ok(Err(run.end_of_stderr()));
         }
-        Ok(match self.validator.objection(&run.stdout)? {
+        let input = Input { text: run.stdout, source: Source::Edited };
+        Ok(match self.validator.objection(&input)? {
             Some(objection) => Err(Some(objection)),
             None => {
-                Ok(Drawn { count: reply.count, choices: reply.choices, text: Some(run.stdout) })
+                Ok(Drawn { count: reply.count, choices: reply.choices, text: Some(input.text) })
             }
         })
     }
@@ -129,7 +130,7 @@ impl<'a> Backwards<'a> {
         let message = format!(
             "run backwards, the validator {} rejected {} of {}, even after repairs. This problem \
              needs a generator: give --gen.\n{}",
-            self.validator.0.program.name,
+            self.validator.runner.program.name,
             counts.drafts - counts.valid,
             count_of(counts.drafts, "input"),
             counts.last_objection.as_deref().unwrap_or_default(),

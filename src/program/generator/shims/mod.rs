@@ -2,16 +2,17 @@
 //! them.
 
 use std::ffi::OsString;
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::rewrite;
 use crate::harness::Fault;
 use crate::program::build::Shim;
-use crate::program::process::{Ended, Job, Run, Servers};
+use crate::program::process::{Ended, Job, Run, Servers, Way};
 use crate::program::{Limits, Program, Runner, python};
 
 const PYTHON: &[(&str, &str)] = &[
-    ("steer.py", include_str!("steer.py")),
+    ("__main__.py", include_str!("steer.py")),
     ("steer_draws.py", include_str!("steer_draws.py")),
     ("steer_numpy.py", include_str!("steer_numpy.py")),
     ("steer_random.py", include_str!("steer_random.py")),
@@ -31,17 +32,20 @@ impl<'a> Shimmed<'a> {
         // Without these, a set of strings would have another order in each interpreter, and
         // numpy's threads would be stopped and started again around each fork.
         let variables = &[("PYTHONHASHSEED", "0"), ("OPENBLAS_NUM_THREADS", "1")];
-        let servers = python::servers(runner.host, &runner.program, PYTHON, variables);
+        let folders = Arc::clone(&runner.folders);
+        let folder = move || folders.take_for_good();
+        let servers = python::servers(runner.host, &runner.program, PYTHON, variables, folder);
         servers.map(Self).map_err(|error| runner.program.cannot_run(&error))
     }
 
     /// Every request must carry as many arguments as `arguments` has, since the shim overwrites
     /// `argv` in place.
     pub fn compiled(runner: &Runner<'a>, program: Program, arguments: Vec<OsString>) -> Self {
+        let folders = Arc::clone(&runner.folders);
         Self(Servers::new(runner.host, move || {
-            let mut command = program.command();
-            command.args(&arguments);
-            command
+            let mut command = program.command(Way::Plain);
+            command.args(&arguments).current_dir(folders.take_for_good()?);
+            Ok(command)
         }))
     }
 

@@ -237,8 +237,6 @@ std::string reply_to(const char *kind, int status) {
         line = "rejected:" + std::to_string(record->passed);
     } else if (status != 0) {
         line = "failed";
-        if (WIFEXITED(status)) dprintf(2, "exit status %d\n", WEXITSTATUS(status));
-        if (WIFSIGNALED(status)) dprintf(2, "%s\n", strsignal(WTERMSIG(status)));
     }
     append(line, record->count);
     for (size_t at = 0; at < record->count && record->count <= source->kept; at++) {

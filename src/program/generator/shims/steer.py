@@ -1,7 +1,8 @@
 """Runs a generator script many times, with `random` drawing from Crosscheck's choices.
 
 Standard input is a socket that speaks generator/protocol.rs. Standard output and standard error
-are files, which Crosscheck reads and empties.
+are files, which Crosscheck reads and empties. A failure needs no explanation here, since only a
+plain run can get the script blamed.
 """
 
 from __future__ import annotations
@@ -10,25 +11,16 @@ import importlib.util
 import os
 import sys
 import threading
-import traceback
 
 import steer_random
 from steer_draws import OWN_FOLDER, Decks, GivenUp, Replay, Source
 from steer_script import can_swallow_a_cut, is_closed
-from warm_script import Script, decoded, finish_threads
+from warm_script import Script, decoded, finish_threads, flush_files
 
 # The exit status of a fork that has sent its own reply.
 REPLIED = 77
 
 thread_errors: list[object] = []
-
-
-def describe(error: BaseException) -> str:
-    frames = traceback.extract_tb(error.__traceback__)
-    theirs = [it for it in frames if os.path.dirname(it.filename) != OWN_FOLDER]
-    return "".join(
-        traceback.format_list(theirs) + traceback.format_exception_only(type(error), error)
-    )
 
 
 def run_script(script: Script, arguments: list[str], source: Source, is_forked: bool) -> str:
@@ -43,9 +35,9 @@ def run_script(script: Script, arguments: list[str], source: Source, is_forked: 
         status = source.status
     except SystemExit as leaving:
         if leaving.code not in (None, 0):
-            status = complain(f"sys.exit({leaving.code!r})\n")
-    except BaseException as error:  # noqa: BLE001
-        status = complain(describe(error))
+            status = "failed"
+    except BaseException:  # noqa: BLE001
+        status = "failed"
     if is_forked:
         finish_threads()
     ours = [sys.stdout, sys.stderr, *streams]
@@ -53,22 +45,19 @@ def run_script(script: Script, arguments: list[str], source: Source, is_forked: 
         # Closes the files that the script opened on standard output itself.
         source.frame = None
         variables.clear()
+        if is_forked:
+            flush_files()
         for stream in ours:
             if not getattr(stream, "closed", False):
                 stream.flush()
-    except (OSError, ValueError) as error:
-        status = complain(f"{error}\n")
+    except (OSError, ValueError):
+        status = "failed"
     return "failed" if thread_errors else status
 
 
 def note_thread_error(error: threading.ExceptHookArgs) -> None:
     if error.exc_value and not isinstance(error.exc_value, (SystemExit, GivenUp)):
-        thread_errors.append(complain(describe(error.exc_value)))
-
-
-def complain(text: str) -> str:
-    os.write(2, text.encode(errors="replace"))
-    return "failed"
+        thread_errors.append(error.exc_value)
 
 
 def serve(script: Script) -> None:
@@ -111,8 +100,8 @@ def serve(script: Script) -> None:
             source.on_giving_up = leave
             source.status = run_script(script, decoded(arguments), source, is_forked=True)
             leave()
-        elif (status := os.waitstatus_to_exitcode(os.wait()[1])) != REPLIED:
-            source.status = complain(f"the script's process ended abruptly, with status {status}\n")
+        elif os.waitstatus_to_exitcode(os.wait()[1]) != REPLIED:
+            source.status = "failed"
             reply(source.reply())
 
 

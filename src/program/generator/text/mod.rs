@@ -6,7 +6,7 @@ mod lists;
 
 use crate::harness::source::{Drawn, Plan};
 use crate::harness::{Choice, Choices, Generator, List, NoCase, Record, Site};
-use crate::program::{Input, Validity};
+use crate::program::{Input, Source};
 
 /// A longer text would take too much memory as a tape.
 const MOST_CHOICES: usize = 4_000_000;
@@ -32,11 +32,12 @@ impl Generator<Input> for TextEditor {
             let choices = tape_of(&text).ok_or(NoCase::Rejected)?;
             Ok(Drawn { count: choices.len(), choices, text: Some(text) })
         })?;
-        Ok(Input { text, validity: Validity::Doubtful })
+        Ok(Input { text, source: Source::Edited })
     }
 
     fn tape_of(&self, input: &Input) -> Option<Vec<Choice>> {
-        tape_of(&input.text)
+        // An edit would leave a test's other files behind.
+        tape_of(&input.text).filter(|_| input.files().is_none())
     }
 
     fn lists(&self, record: &Record) -> Vec<List> {

@@ -1,0 +1,42 @@
+//! What a program reads, and where that came from.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::test_files::Test;
+
+pub(super) struct Input {
+    pub text: Vec<u8>,
+    pub source: Source,
+}
+
+/// It decides whether an input has to be validated, and what it means if that fails.
+pub(super) enum Source {
+    /// One of the user's tests, with its answer. All are validated before the first is run.
+    Test(Arc<Test>, Option<Vec<u8>>),
+    /// The file given to `--from`. It should be valid.
+    Given,
+    /// The counterexample that was saved at this path, maybe for another problem.
+    Saved(PathBuf),
+    /// The user's generator. What it prints should be valid.
+    Generator { is_steered: bool },
+    /// The shrinker has edited its text. A rejection only discards this candidate.
+    Edited,
+    /// A validator has accepted it already, or a built-in problem has made it.
+    Valid,
+}
+
+impl Input {
+    pub fn valid(text: Vec<u8>) -> Self {
+        Self { text, source: Source::Valid }
+    }
+
+    /// A folder of files that the program may read as well.
+    pub fn files(&self) -> Option<&Path> {
+        if let Source::Test(test, _) = &self.source { test.files.as_deref() } else { None }
+    }
+
+    pub fn is_from_a_file(&self) -> bool {
+        matches!(self.source, Source::Test(..) | Source::Given | Source::Saved(_))
+    }
+}

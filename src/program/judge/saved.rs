@@ -1,0 +1,103 @@
+//! Judges a saved counterexample. It must keep guarding its own problem, and blame no other.
+
+use std::path::Path;
+
+use super::origin::Kinship;
+use super::solution::with_details;
+use super::{Author, Expected, Jury, Outcome};
+use crate::harness::{Fault, Purpose, Verdict};
+use crate::program::test_files::read_tidied;
+use crate::program::{Input, Start};
+
+/// What the reference makes of a saved input, beside its `.ans`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Testimony {
+    Confirms,
+    Contradicts,
+    Crashes,
+    /// There is no reference or no `.ans`, or the reference passed a limit.
+    None,
+}
+
+impl Jury<'_> {
+    /// `objection` is the validator's.
+    pub(super) fn replay(
+        &self,
+        input: &Input,
+        path: &Path,
+        objection: Option<String>,
+        purpose: Purpose<'_>,
+    ) -> Result<Outcome, Fault> {
+        let foreign = |why: &str| {
+            let name = path.display();
+            Fault::foreign_input(format!("{name} seems to belong to another problem, since {why}"))
+        };
+        if let Some(objection) = objection {
+            return Err(foreign(&objection));
+        }
+        let (kinship, answer_path) = (self.origin.kinship_with(path), path.with_extension("ans"));
+        let is_valid = kinship == Kinship::SameProblem || self.validator.is_some();
+        let answer = answer_path.exists().then(|| read_tidied(&answer_path)).transpose()?;
+        let or_foreign = |fault: Fault| match kinship {
+            Kinship::Unrelated | Kinship::Unrecorded if !is_valid => foreign(&fault.message),
+            _ => fault,
+        };
+        let (expected, testimony) = self.expect_saved(input, answer).map_err(or_foreign)?;
+        let is_by_file = expected.author() == Some(Author::File);
+        let outcome = self.compare(input, expected, purpose, Start::Fresh).map_err(or_foreign)?;
+
+        let answer_name = answer_path.display();
+        if is_valid && testimony == Testimony::Contradicts && purpose.focus().is_none() {
+            self.warnings.lock().expect("no thread panics").push(format!(
+                "{answer_name} is not what the reference prints now. Delete it if it is wrong, \
+                 since it judges when the reference cannot"
+            ));
+        }
+        let Outcome::Failed(failure) = outcome else { return Ok(outcome) };
+        // A validator vouches for an input, but not for an answer.
+        let rests_on_file = is_by_file && failure.verdict == Verdict::WrongAnswer;
+        let counts = match (kinship, testimony) {
+            (Kinship::SameProblem, _) | (_, Testimony::Confirms) => true,
+            _ if is_valid && !rests_on_file => true,
+            (_, Testimony::Contradicts) => {
+                return Err(foreign("its answer is not the one that the reference gives"));
+            }
+            (Kinship::Unrelated, Testimony::Crashes) if !is_valid => {
+                return Err(foreign(
+                    "it was saved with other programs, and the reference fails on it",
+                ));
+            }
+            (kinship, testimony) => kinship != Kinship::Unrelated && testimony == Testimony::None,
+        };
+        if !counts {
+            return Err(Fault::new(format!(
+                "it still fails ({}), but nothing shows that it was saved for this problem.\nIf it \
+                 was, give the reference or the generator that found it. If not, delete it, or give \
+                 --save another folder.",
+                failure.verdict
+            )));
+        }
+        let note = rests_on_file.then(|| format!("The expected output is that of {answer_name}."));
+        Ok(Outcome::Failed(Box::new(with_details(*failure, note))))
+    }
+
+    /// The reference's output if it gives one, or else the saved `answer`.
+    fn expect_saved(
+        &self,
+        input: &Input,
+        answer: Option<Vec<u8>>,
+    ) -> Result<(Expected, Testimony), Fault> {
+        let expected = self.expect(input, Start::Fresh);
+        let Some(answer) = answer else { return Ok((expected?, Testimony::None)) };
+        let testimony = match expected.as_ref().map(Expected::text) {
+            Ok(Some(text)) if self.solution.comparison.contradict(&input.text, text, &answer) => {
+                Testimony::Contradicts
+            }
+            Ok(Some(text)) if !text.trim_ascii().is_empty() => Testimony::Confirms,
+            Ok(_) => Testimony::None,
+            Err(_) => Testimony::Crashes,
+        };
+        let expected = expected.ok().filter(|it| it.text().is_some());
+        Ok((expected.unwrap_or(Expected::Output(answer, Author::File)), testimony))
+    }
+}

@@ -1,0 +1,94 @@
+//! Decides whether a campaign that found no failure is an agreement.
+//!
+//! It is one only if everything that was asked for was compared, by a judge that can tell right from
+//! wrong. Anything less is a fault, and never a warning.
+
+use super::StressSubject;
+use crate::harness::report::count_of;
+use crate::harness::{Control, Fault, Report, Verdict};
+use crate::program::judge::{Comparison, Evidence, NAMED_FILES_HINT, Probe};
+
+/// Fewer equal inputs in a row than this may be chance.
+const CASES_TO_CALL_CONSTANT: u64 = 16;
+
+pub(super) fn decide(report: &mut Report, subject: &StressSubject<'_>) {
+    if report.counterexample.is_none() && report.interrupted {
+        report.fault = Some(interruption(report));
+    } else if report.verdict() == Verdict::Agreed {
+        report.fault = blind_judge(subject).map(Fault::new);
+        if report.fault.is_some() {
+            report.tests.iter_mut().for_each(|test| test.verdict = Some(Verdict::CouldNotCheck));
+        }
+        report.fault = report.fault.take().or_else(|| too_few_cases(report, subject));
+    }
+    if report.fault.is_some() {
+        (report.exhaustive, report.exhaustive_up_to) = (false, None);
+    }
+}
+
+fn interruption(report: &Report) -> Fault {
+    let (tests, cases) = (report.tests.len() as u64, report.cases);
+    let done = if cases > tests { count_of(cases, "case") } else { count_of(tests, "test") };
+    Fault::new(format!(
+        "a signal cut the check short, with no failure in {done}. Run it again to its end."
+    ))
+}
+
+fn too_few_cases(report: &Report, subject: &StressSubject<'_>) -> Option<Fault> {
+    let (searched, generator) = (report.cases - report.tests.len() as u64, subject.generator()?);
+    // The draws of a steered generator have been varied, so one input is all that it has.
+    let is_seeded = generator.control() == Control::Seed;
+    let why = if 2 * report.skipped > searched {
+        format!(
+            "the reference passed its limits on {} of {}, so most were not compared. Make the \
+             inputs smaller, or raise --reference-time-limit.",
+            report.skipped,
+            count_of(searched, "case")
+        )
+    } else if searched == 0 {
+        "the time ran out before the search had made a case. Raise --time.".to_owned()
+    } else if generator.is_constant() && is_seeded && searched >= CASES_TO_CALL_CONSTANT {
+        format!(
+            "the generator {} always printed the same input. Does it use the seed that it is given \
+             as an argument? For a single input, give --tests.",
+            generator.name
+        )
+    } else {
+        return None;
+    };
+    Some(generator.explained(Fault::new(why)))
+}
+
+/// Why the runs that passed could not have failed.
+fn blind_judge(subject: &StressSubject<'_>) -> Option<String> {
+    let solution = &subject.jury.solution;
+    let evidence: Evidence = *solution.evidence();
+    let judge = match (&solution.solver.interactor, &solution.comparison) {
+        (Some(it), _) if !evidence.has_printed => {
+            format!("the interactor {}", it.runner.program.name)
+        }
+        (_, Comparison::Checker(it)) => format!("the checker {}", it.name()),
+        _ => String::new(),
+    };
+    Some(if evidence.rubbish == Probe::AlwaysAccepted {
+        format!(
+            "{judge} also accepts rubbish in place of the output. Does it read the right files, in the order of its --protocol?"
+        )
+    } else if evidence.silence == Probe::AlwaysAccepted {
+        format!(
+            "{judge} also accepts an empty output, and some of the solution's were shorter than expected. Make it compare their lengths."
+        )
+    } else if evidence.has_unchecked_output {
+        "nothing checked the interactor's output file: give --checker or --reference".to_owned()
+    } else if evidence.has_compared && !evidence.has_printed {
+        format!("nothing was compared: every output was empty.\n{NAMED_FILES_HINT}")
+    } else if evidence.has_ignored_input && !evidence.has_read_input && !evidence.has_informed_judge
+    {
+        let name = &solution.solver.program().name;
+        format!(
+            "nothing was checked: {name} did not read its input, and nor did any reference.\n{NAMED_FILES_HINT}"
+        )
+    } else {
+        return None;
+    })
+}
