@@ -305,3 +305,12 @@ fn a_generator_that_wants_its_seed_last_is_told_how() {
     assert_mentions(&run(script, 90, "--gen-arg 80", 2)["error"], "--gen-arg '{seed}'");
     run(script, 90, "--gen-arg 80 --gen-arg {seed} --cases 5", 0);
 }
+
+#[test]
+fn pypy_loses_no_output() {
+    needs!("pypy3");
+    let script = "import random\nout = open(1, 'w')\nout.write(str(random.randint(1, 80)))";
+    let scratch = Scratch::new().with("gen.py", script).with_script("sol", "grep .");
+    let report = stress(&scratch, "sol --gen pypy3~gen.py --cases 4", 0);
+    assert!(!report["warnings"].to_string().contains("cannot be steered"), "{report}");
+}
