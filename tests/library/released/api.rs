@@ -6,6 +6,7 @@ use std::fmt::{Debug, Display};
 use std::hash::Hash;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::time::Duration;
 
 use arbitrary::{Arbitrary, Unstructured};
@@ -13,7 +14,8 @@ use crosscheck::cannon::{self, Board, BoardError, Cell, Move};
 use crosscheck::chess::{self, Capture, Kind, Piece, Position, PositionError, Square};
 use crosscheck::contest::{Contest, Method, ReadError, SolveError, SyntaxError};
 use crosscheck::{
-    Choices, Counterexample, Fault, Integer, Minimality, Problem, Report, Settings, Verdict,
+    Alphabet, Choices, Counterexample, Fault, Integer, Machine, Minimality, Problem, Property,
+    Report, Settings, Verdict,
 };
 use proptest::strategy::BoxedStrategy;
 
@@ -74,6 +76,46 @@ fn the_harness() {
     let _: [u64; 2] = [found.candidates, found.enumerated];
     let _: (Option<bool>, Option<PathBuf>) = (found.deterministic, found.saved);
     assert_eq!(found.input, "1");
+}
+
+#[test]
+fn properties_and_machines() {
+    fn letter(choices: &mut Choices<'_>, alphabet: impl Alphabet) -> char {
+        choices.char(alphabet)
+    }
+    let (shared, mut calls) = (Rc::new(String::from("borrowed")), 0);
+    let property: Property<'_> = crosscheck::property(|choices| {
+        calls += 1;
+        choices.note(format_args!("{shared}"));
+        let _: [char; 4] = [
+            letter(choices, ..),
+            letter(choices, ..='z'),
+            letter(choices, 'a'..'z'),
+            letter(choices, "AC"),
+        ];
+        let _: u8 = choices.shown(|it| it.pick(&[1, 2]));
+        let _: &str = choices.compare(|| &shared[..1], || "b");
+        let _: u8 = choices.compare_by(|| 1.0, || 1, |&one: &f64, &other| one == other.into());
+        let _: Vec<u8> = Machine::new(Vec::new())
+            .operation("push", |list: &mut Vec<u8>, choices: &mut Choices<'_>| {
+                list.push(choices.int(..))
+            })
+            .operation_if("pop", |list: &Vec<u8>| !list.is_empty(), |list, _| _ = list.pop())
+            .invariant("short", |list| list.len() < 2)
+            .run(choices, 0..=9);
+    })
+    .named("name");
+    let _: (fn(&_), fn(&_, &Settings)) = (Property::test, Property::test_with);
+    let _ = || property.test_corpus("folder");
+    let _ = Settings::default().case_time(Duration::MAX).isolated();
+    let report: Report = property.run(&Settings::default());
+    assert_eq!(report.verdict(), Verdict::BrokenLaw);
+
+    let problem = Problem::new("name", generate, |_| 0).solver("solver", |&input| input);
+    let _ = || (problem.test_with(&Settings::default()), problem.test_corpus("folder"));
+    let found = problem.run(&Settings::default()).counterexample.unwrap();
+    assert_eq!(problem.input_of(&found), Some(1));
+    let _: String = problem.table(&problem.samples(3));
 }
 
 #[test]

@@ -6,7 +6,10 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use arbitrary::{Arbitrary, Unstructured};
-use crosscheck::{Choices, Problem, Settings, cannon, chess};
+use crosscheck::{Choices, Problem, Settings, cannon, chess, property};
+
+use super::draws::{every_draw, stack};
+use crate::package::{Package, variable};
 
 fn path(name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "released/files", name].iter().collect()
@@ -47,12 +50,76 @@ fn replayed<I: Debug + Send + 'static, O: Debug + 'static>(
 
 #[test]
 fn choices_make_the_input_in_their_comment() {
-    let comment = |number: u32| {
-        let file = fs::read_to_string(path(&format!("choices/{number:03}.choices"))).unwrap();
-        file.split_once("\n# ").unwrap().1.trim_end().to_owned()
+    let releases: [(fn(&mut Choices<'_>) -> _, _, _); 2] =
+        [(everything, "choices", 12), (every_draw, "04c6a30/draws", 6)];
+    for (generate, folder, count) in releases {
+        let comment = |number: u32| {
+            let file = fs::read_to_string(path(&format!("{folder}/{number:03}.choices"))).unwrap();
+            file.split_once("\n# ").unwrap().1.trim_end().to_owned()
+        };
+        let inputs = replayed(Problem::new("all", generate, |_| ()), |_| (), folder);
+        assert_eq!(inputs, (1..=count).map(comment).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn the_traces_of_a_machine_replay() {
+    let mut stacks = Vec::new();
+    let report = property(|choices| stacks.push(stack(choices).join(" ")))
+        .run(&Settings::default().cases(0).save_in(path("04c6a30/machine")));
+    assert_eq!((report.replayed, report.warnings), (3, vec![]));
+    assert_eq!(stacks, ["f i", "hh h mm", "tb ac b a"]);
+}
+
+/// Each line of the table is an entry in hexadecimal, and what it stood for.
+#[test]
+fn corpus_entries_keep_their_meaning() {
+    let problem = Problem::new("all", every_draw, |_| ()).solver("any", |_| ());
+    let target = problem.into_fuzz_target("unused".as_ref(), |_, len, _| len);
+    let table = fs::read_to_string(path("04c6a30/entries.txt")).unwrap();
+    assert_eq!(table.lines().count(), 12);
+    for (digits, input) in table.lines().map(|line| line.split_once(' ').unwrap()) {
+        let byte = |at| u8::from_str_radix(&digits[at..at + 2], 16).unwrap();
+        assert_eq!(target.show(&Vec::from_iter((0..digits.len()).step_by(2).map(byte))), input);
+    }
+    assert_eq!(
+        number("as text")
+            .into_fuzz_target("unused".as_ref(), |_, len, _| len)
+            .show(&fs::read(path("04c6a30/folders/as-text/001.seed")).unwrap()),
+        "9001"
+    );
+}
+
+fn number(name: &str) -> Problem<u32, bool> {
+    let problem =
+        Problem::new(name, |it| it.int(0..=9999), |_| false).solver("fast", |&it| it == 9001);
+    if name == "as text" { problem.text(u32::to_string, str::parse) } else { problem }
+}
+
+#[test]
+#[ignore = "runs in a package of its own"]
+fn a_named_problem() {
+    number(&variable("NAME")).test();
+}
+
+#[test]
+fn each_name_finds_its_folder() {
+    let package = Package::new();
+    for folder in fs::read_dir(path("04c6a30/folders")).unwrap().flatten() {
+        let copy = package.path("").join(folder.file_name());
+        fs::create_dir_all(&copy).unwrap();
+        for file in fs::read_dir(folder.path()).unwrap().flatten() {
+            fs::copy(file.path(), copy.join(file.file_name())).unwrap();
+        }
+    }
+    let run = |name| {
+        package
+            .test("released::stored::a_named_problem", &[("NAME", name), ("PROPTEST_CASES", "1")])
     };
-    let inputs = replayed(Problem::new("all", everything, |_| ()), |_| (), "choices");
-    assert_eq!(inputs, (1..=12).map(comment).collect::<Vec<_>>());
+    for name in ["every_draw", "largest run", "tests::sorts", "Rank (fast)", "as text"] {
+        run(name).fails().says("which still fails");
+    }
+    run("every draw").passes();
 }
 
 #[test]
