@@ -18,7 +18,8 @@ pub(super) enum Source {
     Given,
     /// The counterexample that was saved at this path, maybe for another problem.
     Saved(PathBuf),
-    /// The user's generator. What it prints should be valid.
+    /// The user's generator. What it prints should be valid, unless it `is_steered` to what chance
+    /// may never give.
     Generator { is_steered: bool },
     /// The shrinker has edited its text. A rejection only discards this candidate.
     Edited,
@@ -34,6 +35,10 @@ impl Input {
     /// A folder of files that the program may read as well.
     pub fn files(&self) -> Option<&Path> {
         if let Source::Test(test, _) = &self.source { test.files.as_deref() } else { None }
+    }
+
+    pub fn is_steered(&self) -> bool {
+        matches!(self.source, Source::Generator { is_steered: true })
     }
 
     pub fn is_from_a_file(&self) -> bool {

@@ -1,8 +1,10 @@
 //! A *mirror* of the current folder, in which a program finds the user's files and cannot harm
-//! them. It has a copy of each file that the program is likely to open, and a link to each other.
+//! them. It has a copy of each file that the program names and of other small ones, and links to the rest.
 
+use std::ffi::OsString;
 use std::fs::{self, DirEntry, File};
 use std::io::{self, Read};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::Program;
@@ -11,7 +13,7 @@ use crate::harness::store::{MOST_INPUT_BYTES, read_input};
 
 /// The extensions of files that may be an input or an output.
 const DATA: [&str; 5] = ["in", "out", "ans", "txt", "log"];
-/// How many bytes of such files are copied although the program does not name them. Each file
+/// How many bytes of files are copied although the program does not name them. Each file
 /// counts as at least `BLOCK`.
 const MOST_UNNAMED_BYTES: u64 = 4 << 20;
 const BLOCK: u64 = 16 << 10;
@@ -23,6 +25,7 @@ struct Mirror<'a> {
     current: &'a Path,
     /// The program's arguments, each in quotes, and its source.
     text: &'a str,
+    later_arguments: &'a [OsString],
     bytes_left: u64,
     entries: Vec<(PathBuf, Entry)>,
 }
@@ -41,6 +44,7 @@ pub(super) fn mirror_for(program: &Program) -> io::Result<Contents> {
         top,
         current: &current,
         text: &text,
+        later_arguments: &program.later_arguments,
         bytes_left: MOST_UNNAMED_BYTES,
         entries: Vec::new(),
     };
@@ -58,7 +62,7 @@ impl Mirror<'_> {
     fn reflect(&mut self, folder: &Path) {
         let entries = fs::read_dir(self.top.join(folder)).into_iter().flatten().flatten();
         let mut entries: Vec<DirEntry> = entries.collect();
-        entries.sort_by_key(DirEntry::file_name);
+        entries.sort_by_cached_key(|entry| (!is_data(&entry.path()), entry.file_name()));
         for entry in entries {
             let (original, name) = (entry.path(), folder.join(entry.file_name()));
             let is_entered = self.current.starts_with(&original)
@@ -84,13 +88,13 @@ impl Mirror<'_> {
         let [name, stem] =
             [path.file_name(), path.file_stem()].map(|it| it.unwrap_or_default().to_string_lossy());
         let is_named = self.text.contains(&*name) || self.quotes(&stem);
-        let file = (is_named || is_data(path)).then(|| path.metadata().ok()).flatten();
-        let Some(bytes) = file.filter(|it| it.is_file()).map(|it| it.len().max(BLOCK)) else {
-            return false;
-        };
+        let Some(file) = path.metadata().ok().filter(|it| it.is_file()) else { return false };
         let most = if is_named { MOST_INPUT_BYTES as u64 } else { self.bytes_left };
+        let is_argument = self.later_arguments.iter().any(|it| Path::new(it).ends_with(&*name));
+        let is_script = || file.permissions().mode() & 0o111 != 0 && starts_with(path, b"#!");
+        let bytes = file.len().max(BLOCK);
         // A copy cannot be started while another thread's fork still holds it open.
-        let is_copied = bytes <= most && !is_executable(path) && !starts_with(path, b"#!");
+        let is_copied = bytes <= most && !is_executable(path) && (is_argument || !is_script());
         self.bytes_left -= if is_copied && !is_named { bytes } else { 0 };
         is_copied
     }

@@ -30,8 +30,8 @@ pub(super) struct Program {
     pub later_arguments: Vec<OsString>,
     /// A second build of it, with run time checks.
     pub sanitized: Option<PathBuf>,
-    /// Whether it is a solution in Python whose output may depend on the hash seed.
-    pub shows_hash_order: bool,
+    /// Whether it is a solution in Python whose output may depend on chance or on the hash seed.
+    pub may_vary: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -30,6 +30,7 @@ fn a_generator_that_never_varies() {
     let line = "./sum --reference ./sum --cases 20 --gen";
     falls_short(&Scratch::new(), &format!("{line} ./constant"), "always printed the same input");
     falls_short(&Scratch::new(), &format!("{line} ./constant --gen-arg 9"), "wants its seed last");
+    falls_short(&Scratch::new(), "./sum --reference ./sum --cases 2 --gen true", "printed nothing");
     let varied = stress(&Scratch::new(), &format!("{line} ./generator"), 0);
     assert_eq!(varied["warnings"], serde_json::json!([]));
 }

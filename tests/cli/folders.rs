@@ -26,11 +26,11 @@ fn helpers_read_the_current_folder_and_write_only_to_copies() {
     let scratch = Scratch::new()
         .with("data/words", "one\n")
         .with("table.txt", "one\n")
-        .with("last.txt", "mine")
-        .with_script("gen", "cat data/words; name=la; echo $1 | tee ${name}st.txt data/words new")
+        .with("last", "mine")
+        .with_script("gen", "cat data/words; name=la; echo $1 | tee ${name}st data/words new")
         .with_script("ref", "read word; cat table.txt -");
     stress(&scratch, "cat --reference ref --gen gen --cases 4", 0);
-    assert_eq!([scratch.read("last.txt"), scratch.read("data/words")], ["mine", "one\n"]);
+    assert_eq!([scratch.read("last"), scratch.read("data/words")], ["mine", "one\n"]);
     assert!(!scratch.path("new").exists());
 }
 
@@ -44,4 +44,7 @@ fn a_file_that_a_program_prefers_to_stdin_is_kept_from_it() {
     stress(&scratch, "cat --reference local --gen ./generator --cases 3", 0);
     stress(&scratch, "sh~local --reference cat --gen ./generator --cases 3", 0);
     assert_eq!(scratch.read("output.txt"), "mine");
+    let report =
+        stress(&scratch.with_script("ref", "cat input.txt"), "cat --reference ref --gen echo", 2);
+    assert_mentions(&report["error"], "ref reads a file of this folder");
 }

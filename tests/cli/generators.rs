@@ -314,3 +314,17 @@ fn pypy_loses_no_output() {
     let report = stress(&scratch, "sol --gen pypy3~gen.py --cases 4", 0);
     assert!(!report["warnings"].to_string().contains("cannot be steered"), "{report}");
 }
+
+#[test]
+fn steering_past_the_validator_is_nobodys_fault() {
+    needs!("python3");
+    let pair = "import random\nprint(random.getrandbits(60), random.getrandbits(60))";
+    let scratch = Scratch::new()
+        .with("gen.py", pair)
+        .with_script("distinct", "read a b; [ $a != $b ] && echo");
+    let line = "./sum --gen gen.py --cases 60";
+    stress(&scratch, &format!("{line} --reference ./sum --validator distinct"), 0);
+    let scratch = scratch.with_script("ref", "read a b; [ $a != $b ] && echo $((a + b)) yes");
+    let report = stress(&scratch, &format!("{line} --reference ref"), 2);
+    assert_mentions(&report["error"], "The generator was steered");
+}

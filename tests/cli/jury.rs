@@ -49,7 +49,7 @@ fn a_score_or_a_further_pass_is_no_acceptance() {
 
 #[test]
 fn a_checker_that_accepts_rubbish_is_not_believed() {
-    for checker in ["cmp -s $3 $3", "! grep -q [a-z] $2"] {
+    for checker in ["cmp -s $3 $3", "! grep -q [a-z] $2", "! grep -q 918 $2 || exit 3"] {
         let report = checked("7 7\n", checker, "", 2);
         assert_mentions(&report["error"], "also accepts rubbish");
         assert_eq!(report["tests"][0]["verdict"], "could_not_check");
@@ -57,6 +57,22 @@ fn a_checker_that_accepts_rubbish_is_not_believed() {
     let as_far_as_it_goes = "case $(cat $3) in \"$(cat $2)\"*) ;; *) exit 1; esac";
     assert_mentions(&checked("1\n", as_far_as_it_goes, "", 2)["error"], "accepts an empty output");
     checked("1 2\n", COMPARES, "", 0);
+    let nan_passes = "grep -q -e nan -e '^1 2' $2";
+    assert_mentions(&checked("1 nan\n", nan_passes, "", 2)["error"], "accepted NaN");
+}
+
+#[test]
+fn a_checker_that_accepts_nearly_any_number_is_believed() {
+    let scratch = one_test("5\n", "1\n").with_script("other", "! cmp -s $1 $2");
+    stress(&scratch, "wc~-l --tests t --checker other", 0);
+}
+
+#[test]
+fn an_interactor_that_only_fails_to_parse_rubbish_is_not_believed() {
+    let judge = "cat $1; read n; case $n in *[0-9]) ;; *) exit 3; esac";
+    let scratch = one_test("5\n", "").with_script("judge", judge);
+    let report = stress(&scratch, "head~-n1 --tests t --interactor judge", 2);
+    assert_mentions(&report["error"], "also accepts rubbish");
 }
 
 #[test]
@@ -76,13 +92,14 @@ fn a_checker_that_never_started_or_rejects_the_answer_blames_nobody() {
 
 #[test]
 fn a_report_file_is_never_one_of_the_users() {
-    let checker = format!("grep -q mine \"$4\" && echo report >\"$4\" && {COMPARES}");
-    let scratch = one_test("1\n", "1\n").with_script("check", &checker);
+    let checker = format!("grep -q mine \"$5\" && echo report >\"$5\" && {COMPARES}");
+    let scratch = one_test("1\n", "1\n").with_script("check", &checker).with_script("x", "mine");
     let scratch = scratch.with("limits", "mine").with("conf/limits", "mine");
     let name = scratch.path("").file_name().unwrap().display().to_string();
     let absolute = scratch.path("limits").display().to_string();
-    for path in ["limits", "conf/limits", &format!("../{name}/limits"), &absolute] {
-        stress(&scratch, &format!("cat --tests t --checker check --checker-arg {path}"), 0);
+    for path in ["limits", "conf/limits", &format!("../{name}/limits"), &absolute, "x"] {
+        let arguments = format!("--checker-arg first --checker-arg {path}");
+        stress(&scratch, &format!("cat --tests t --checker check {arguments}"), 0);
     }
-    assert_eq!([scratch.read("limits"), scratch.read("conf/limits")], ["mine", "mine"]);
+    assert!(["limits", "conf/limits", "x"].iter().all(|it| scratch.read(it).contains("mine")));
 }

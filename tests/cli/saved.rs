@@ -45,16 +45,28 @@ fn it_is_replayed_in_every_mode_and_its_answer_judges_where_no_reference_does() 
 #[test]
 fn comments_do_not_make_it_another_problems() {
     let scratch = after_a_failure().with_script("gen", "# Any number.\n  echo ${RARE:-$1}");
-    let scratch = scratch.with_script("sol", &format!("{WRONG}; exit"));
+    let scratch = scratch.with_script("sol", &format!("{WRONG} # Not yet right."));
     run(&scratch, "--gen gen", 1);
     // Nor does any edit, while the reference prints the same answer.
+    let scratch = scratch.with_script("sol", &format!("{WRONG}; exit"));
     run(&scratch, "--gen ./constant --reference ./sum", 1);
 }
 
 #[test]
 fn one_that_fails_and_may_be_anyones_is_neither_blamed_nor_passed_over() {
     let scratch = after_a_failure().with_script("sol", &format!("{WRONG}; exit"));
-    assert_mentions(&run(&scratch, "--tests t", 2)["error"], "nothing shows that it was saved for");
+    // One generator may serve two problems.
+    for flags in ["--tests t", "--gen gen"] {
+        assert_mentions(&run(&scratch, flags, 2)["error"], "nothing shows that it was saved for");
+    }
+}
+
+#[test]
+fn one_that_nothing_judges_is_not_called_mended() {
+    let scratch = Scratch::new().with_script("sol", WRONG).with("counterexamples/sol/1.in", "950");
+    let report = run(&scratch, "--gen echo", 0);
+    assert_eq!(report["replayed"], 0);
+    assert_mentions(&report["warnings"], "no answer to compare with");
 }
 
 #[test]
@@ -71,7 +83,7 @@ fn one_with_the_answer_of_another_problem_does_not_count() {
 #[test]
 fn the_first_origin_format_is_read() {
     // As release 04c6a30 saved it for a generator with this text.
-    let scratch = after_a_failure().with_script("sol", &format!("{WRONG}; exit"));
+    let scratch = after_a_failure().with_script("sol", "read n; [ $n != 950 ] && echo $n yes");
     scratch.write(
         "counterexamples/sol/001.origin",
         "crosscheck origin 1\r\ngenerator ba1de0d3737b4d68\r\n",

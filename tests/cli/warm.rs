@@ -64,7 +64,7 @@ fn a_crash_or_a_limit_that_the_warm_interpreter_causes_blames_no_program() {
         ),
         ("valid.py", String::new()),
     ] {
-        scratch.write(name, format!("__builtins__.len\n{body}"));
+        scratch.write(name, format!("import sys\nassert 'warm_script' not in sys.modules\n{body}"));
     }
     scratch.write("ref.py", format!("{SUM}while 'warm_script' in sys.modules: pass\nprint(total)"));
     let line =
@@ -99,6 +99,7 @@ fn a_solution_that_shows_the_order_of_a_set_meets_many_hash_seeds() {
     };
     assert_eq!(seeds_and_claim("*seen"), (8, false));
     assert_eq!(seeds_and_claim("max(seen)"), (2, true));
+    assert!(!seeds_and_claim("total, end=' yes'); import random; (0").1);
 }
 
 #[test]
@@ -125,4 +126,14 @@ fn a_warm_reference_gives_a_flaky_solution_no_second_chance() {
     let report =
         stress(&scratch, "once --reference ref.py --gen echo --cases 3 -j 1 --shrink-time 1ms", 1);
     assert_eq!(report["deterministic"], false);
+}
+
+#[test]
+fn the_warm_interpreter_lends_a_script_nothing() {
+    needs!("python3");
+    for rare in ["__builtins__['len']", "import collections; collections.abc"] {
+        let fresh = std::process::Command::new("python3").args(["-c", rare]).output().unwrap();
+        let ending = format!("if total % 5 == 0: {rare}\nprint(total, 'yes')");
+        run(&ending, i32::from(!fresh.status.success()));
+    }
 }

@@ -131,7 +131,7 @@ impl Campaign<'_> {
                     continue;
                 }
                 (End::Finished, None) => {
-                    format!("{name} ran to its end, but the reference cannot afford it")
+                    format!("{name} ran to its end, but there was no answer to compare with")
                 }
                 (end, _) => {
                     self.report.still_fails = matches!(end, End::Failed(_)).then_some(path);

@@ -209,7 +209,7 @@ impl Build<'_> {
             earlier_arguments: Vec::new(),
             later_arguments: Vec::new(),
             sanitized: None,
-            shows_hash_order: false,
+            may_vary: false,
         }
     }
 

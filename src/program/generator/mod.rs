@@ -29,6 +29,9 @@ use super::{Input, Program, Runner, Source};
 use crate::harness::source::{Drawn, Plan, Seed};
 use crate::harness::{Choices, Control, Fault, NoCase};
 
+/// Chance soon gives every input whose draws have no more bits than this.
+const FEW_BITS: f64 = 16.0;
+
 /// A way to get text out of the user's generator.
 trait Kind: Sync {
     fn control(&self) -> Control;
@@ -91,11 +94,12 @@ impl<'a> UserGenerator<'a> {
     pub fn generate(&self, choices: &mut Choices<'_>) -> Result<Input, NoCase> {
         let mut is_steered = false;
         let text = choices.delegate(|plan| {
-            is_steered = self.kind.steers(plan);
-            self.kind.print(plan).map_err(|no_case| match no_case {
+            let drawn = self.kind.print(plan).map_err(|no_case| match no_case {
                 NoCase::Fault(fault) => NoCase::Fault(self.explained(fault)),
                 other => other,
-            })
+            })?;
+            is_steered = self.kind.steers(plan) && self.bits_of(&drawn) > FEW_BITS;
+            Ok(drawn)
         })?;
         let hash = FxBuildHasher.hash_one(&text);
         self.has_varied.fetch_or(*self.first_text.get_or_init(|| hash) != hash, Ordering::Relaxed);
@@ -104,15 +108,25 @@ impl<'a> UserGenerator<'a> {
         Ok(Input { text, source })
     }
 
-    /// Inputs at its own odds, each with its draws. There are none unless it is steered.
-    pub fn at_own_odds(&self, seed: u64) -> impl Iterator<Item = Drawn> {
+    fn bits_of(&self, Drawn { count, choices, .. }: &Drawn) -> f64 {
+        let bits = choices.iter().map(|it| ((it.high - it.low) as f64 + 1.0).log2());
+        // It may have its seed as a first draw.
+        let bits = bits.skip(usize::from(self.control() != Control::Full)).sum();
+        if *count > choices.len() { f64::INFINITY } else { bits }
+    }
+
+    /// Inputs at its own odds. There are none unless it is steered.
+    pub fn at_own_odds(&self, seed: u64) -> impl Iterator<Item = Input> {
         let is_steered = self.kind.steers(Plan::Replay { tape: &[], is_lenient: true, most: 0 });
         let mut seeds = fastrand::Rng::with_seed(seed);
         let plans = (0..).take_while(move |_| is_steered).map(move |ordinal| Plan::Random {
             seed: Seed { value: seeds.u64(..), ordinal },
-            keeps_tape: true,
+            keeps_tape: false,
         });
-        plans.filter(|&plan| !self.kind.steers(plan)).map_while(|plan| self.kind.print(plan).ok())
+        let texts = plans
+            .filter(|&plan| !self.kind.steers(plan))
+            .map_while(|plan| self.kind.print(plan).ok()?.text);
+        texts.map(|text| Input { text, source: Source::Generator { is_steered: false } })
     }
 
     pub fn control(&self) -> Control {
@@ -128,6 +142,16 @@ impl<'a> UserGenerator<'a> {
         !self.is_validator
             && self.first_text.get().is_some()
             && !self.has_varied.load(Ordering::Relaxed)
+    }
+
+    pub fn is_silent(&self) -> bool {
+        self.is_constant()
+            && self.first_text.get() == Some(&FxBuildHasher.hash_one(Vec::<u8>::new()))
+    }
+
+    /// Where its seed goes, if nothing has shown that it takes it there.
+    pub fn seed_note(&self) -> Option<String> {
+        self.seed_hint.clone().filter(|_| self.control() == Control::Seed)
     }
 
     /// A `fault` that its inputs may have caused, with the likely reason.

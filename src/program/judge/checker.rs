@@ -3,15 +3,12 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::protocol::Call;
+use super::rubbish::Reception;
 use super::tokens::tokens;
 use super::{Expected, Protocol};
 use crate::harness::Fault;
 use crate::program::process::Run;
 use crate::program::{Runner, Start};
-
-/// Numbers of either sign and parity, which few statements would both allow.
-const RUBBISH_NUMBERS: [&str; 2] = ["-918273645", "918273646"];
-pub(super) const RUBBISH_WORD: &str = "rubbish";
 
 pub(in crate::program) struct Checker<'a> {
     runner: Runner<'a>,
@@ -77,27 +74,15 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn accepts(&self, input: &[u8], expected: &[u8], actual: &[u8]) -> bool {
-        matches!(self.call(input, expected, actual, Start::Warm), Ok(None))
+        self.reception(input, expected, actual) == Reception::Accepted
     }
 
-    /// Whether it accepts `actual` with each token spoilt. A number stays a number if it
-    /// `keeps_numbers`, since failing to parse a word is no sign that anything is compared.
-    pub(super) fn accepts_rubbish(
-        &self,
-        input: &[u8],
-        expected: &[u8],
-        actual: &[u8],
-        keeps_numbers: bool,
-    ) -> bool {
-        let actual = String::from_utf8_lossy(actual);
-        let actual = if actual.trim().is_empty() { RUBBISH_WORD } else { &actual };
-        RUBBISH_NUMBERS.into_iter().all(|number| {
-            let is_number = |token: &str| keeps_numbers && token.parse::<f64>().is_ok();
-            let spoil = |token| if is_number(token) { number } else { RUBBISH_WORD };
-            let line =
-                |line| Vec::from_iter(str::split_whitespace(line).map(spoil)).join(" ") + "\n";
-            self.accepts(input, expected, actual.lines().map(line).collect::<String>().as_bytes())
-        })
+    pub(super) fn reception(&self, input: &[u8], expected: &[u8], actual: &[u8]) -> Reception {
+        match self.call(input, expected, actual, Start::Warm) {
+            Ok(None) => Reception::Accepted,
+            Ok(Some(_)) => Reception::Rejected,
+            Err(_) => Reception::Crashed,
+        }
     }
 
     fn call(

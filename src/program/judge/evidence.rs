@@ -14,6 +14,8 @@ pub(in crate::program) struct Evidence {
     pub has_informed_judge: bool,
     /// Whether an interactor wrote an output that nothing judged.
     pub has_unchecked_output: bool,
+    /// Whether a checker has taken NaN for a number.
+    pub has_accepted_nan: bool,
     /// What the checker or the interactor made of wrong tokens, and of no output at all.
     pub rubbish: Probe,
     pub silence: Probe,

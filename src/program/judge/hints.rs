@@ -8,6 +8,8 @@ use crate::program::{Language, Program};
 
 /// The loosest tolerance that statements commonly give.
 const USUAL_TOLERANCE: f64 = 1e-4;
+const INTERACTOR_OUTPUT: &str = "The interactor accepted both programs, and wrote these. If they may \
+    differ, as counts of queries do, give --checker.";
 
 pub(super) fn hints(failure: &Failure, answer: &Answer, expected: &Expected) -> Vec<String> {
     let Answer { run, written, ruling } = answer;
@@ -21,6 +23,7 @@ pub(super) fn hints(failure: &Failure, answer: &Answer, expected: &Expected) -> 
     }
     let compared = expected.text().filter(|_| failure.difference.is_some());
     hints.extend(compared.and_then(|it| near_miss(it, &run.stdout)).map(String::from));
+    hints.extend((ruling.is_some() && compared.is_some()).then(|| INTERACTOR_OUTPUT.to_owned()));
     hints
 }
 

@@ -4,8 +4,8 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use super::Protocol;
-use super::checker::RUBBISH_WORD;
 use super::protocol::Call;
+use super::rubbish::Reception;
 use crate::harness::Fault;
 use crate::harness::report::count_of;
 use crate::program::process::{
@@ -80,20 +80,29 @@ impl Interactor<'_> {
         Ok((Run { stdout, ending, way, ..solution }, Ruling { turns, objection, hint }))
     }
 
-    /// Whether it accepts a solution that says nonsense, and leaves nothing for another judge.
-    pub(super) fn accepts_rubbish(&self, input: &[u8], expected: Option<&[u8]>) -> bool {
-        let (runner, said) = (&self.runner, format!("{RUBBISH_WORD}\n"));
-        let accepts = || {
+    /// How it takes a solution that has `said` this, whatever it was told.
+    pub(super) fn reception(
+        &self,
+        input: &[u8],
+        expected: Option<&[u8]>,
+        said: &[u8],
+    ) -> Reception {
+        let Self { runner, protocol } = self;
+        let reception = || {
             let (call, folder) =
                 (self.call(input, expected).ok()?, runner.folder(&runner.folders, None).ok()?);
             let limits = Limits { time: TIME_FOR_RUBBISH, ..Limits::HELPER };
-            let job = Job::new(said.as_bytes(), limits).in_folder(&folder);
+            let job = Job::new(said, limits).in_folder(&folder);
             let run =
                 runner.run(&call.arguments_for(&runner.program).ok()?, job, Way::Plain).ok()?;
-            let output = call.read("output").unwrap_or_default();
-            Some(self.protocol.accepts(&run) && output.trim_ascii().is_empty())
+            // What it writes is left to another judge.
+            let has_written = call.read("output").is_some_and(|it| !it.trim_ascii().is_empty());
+            let is_rejected = protocol.rejects(&run) || has_written;
+            is_rejected
+                .then_some(Reception::Rejected)
+                .or(protocol.accepts(&run).then_some(Reception::Accepted))
         };
-        accepts() == Some(true)
+        reception().unwrap_or(Reception::Crashed)
     }
 
     fn call(&self, input: &[u8], expected: Option<&[u8]>) -> io::Result<Call> {
@@ -172,6 +181,12 @@ impl Interactor<'_> {
 }
 
 impl Ruling {
+    /// All that the program said.
+    pub fn said(&self) -> Vec<u8> {
+        let turns = self.turns.iter().filter(|(speaker, _)| *speaker == Speaker::Solution);
+        turns.flat_map(|(_, text)| text).copied().collect()
+    }
+
     pub fn transcript(&self) -> String {
         transcript(&self.turns)
     }

@@ -90,6 +90,12 @@ impl<'a> Jury<'a> {
             || self.solution.solver.interactor.is_some()
     }
 
+    /// Steering may break a promise that a generator leaves to chance, which is nobody's fault.
+    pub fn allows_steering_to(&self, input: &Input) -> Result<bool, Fault> {
+        let validator = self.validator.as_ref().filter(|_| input.is_steered());
+        Ok(validator.map(|it| it.objection(input)).transpose()?.flatten().is_none())
+    }
+
     pub fn admits(&self, input: &Input, refused: u64) -> bool {
         self.reference.as_ref().is_none_or(|reference| reference.admits(&input.text, refused))
     }
@@ -113,6 +119,7 @@ impl<'a> Jury<'a> {
         }
         let objection = match (&self.validator, &input.source) {
             (None, _) | (_, Source::Test(..) | Source::Valid) => None,
+            _ if input.is_steered() => None,
             (Some(validator), _) => validator.objection(input)?,
         };
         let is_plain = input.is_from_a_file() || matches!(purpose, Purpose::Repeat(_));

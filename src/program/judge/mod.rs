@@ -12,6 +12,7 @@ mod outcomes;
 mod protocol;
 mod reach;
 mod reference;
+mod rubbish;
 mod saved;
 mod solution;
 mod solver;

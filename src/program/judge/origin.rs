@@ -2,7 +2,7 @@
 //!
 //! Everyone calls their program `sol.cpp`, so one folder sees many problems. `NAME.origin` holds a
 //! header, then a line for each *mark*: a fingerprint of something that defined the problem when the
-//! input was saved. Two problems that share a mark are the same.
+//! input was saved.
 
 use std::fs;
 use std::path::Path;
@@ -13,27 +13,25 @@ use crate::program::Program;
 
 const HEADER: &str = "crosscheck origin 1";
 
+#[derive(Default)]
 pub(in crate::program) struct Origin {
     marks: Vec<String>,
-    /// A solution does not define its problem, but one that is unchanged is a hint.
-    solution: Vec<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kinship {
-    SameProblem,
-    SameSolution,
-    /// Nothing is the same.
-    Unrelated,
-    /// There is no `.origin` file.
-    Unrecorded,
+/// What is the same now as when an input was saved.
+#[derive(Debug, Default, Clone, Copy)]
+pub(super) struct Kinship {
+    /// Whether there is an `.origin` file.
+    pub is_recorded: bool,
+    /// Something that decides the answers.
+    pub problem: bool,
+    /// One generator may serve many problems, so it vouches for the input alone.
+    pub generator: bool,
+    /// A solution does not define its problem, but one that is unchanged is a hint.
+    pub solution: bool,
 }
 
 impl Origin {
-    pub fn of(solution: &Program) -> Self {
-        Self { marks: Vec::new(), solution: marks_of("solution", solution) }
-    }
-
     pub fn add_program(&mut self, role: &str, program: &Program) {
         self.marks.extend(marks_of(role, program));
     }
@@ -43,18 +41,20 @@ impl Origin {
     }
 
     pub fn text(&self) -> String {
-        format!("{HEADER}\n{}\n", [&self.marks[..], &self.solution].concat().join("\n"))
+        format!("{HEADER}\n{}\n", self.marks.join("\n"))
     }
 
     pub(super) fn kinship_with(&self, saved: &Path) -> Kinship {
-        let Ok(text) = fs::read(saved.with_extension("origin")) else { return Kinship::Unrecorded };
+        let Ok(text) = fs::read(saved.with_extension("origin")) else { return Kinship::default() };
         let text = String::from_utf8_lossy(&text);
-        let has_any =
-            |marks: &[String]| text.lines().any(|line| marks.iter().any(|it| it == line.trim()));
-        match (has_any(&self.marks), has_any(&self.solution)) {
-            (true, _) => Kinship::SameProblem,
-            (false, true) => Kinship::SameSolution,
-            (false, false) => Kinship::Unrelated,
+        let shared = self.marks.iter().filter(|mark| text.lines().any(|line| line.trim() == *mark));
+        let has =
+            |kinds: &[&str]| shared.clone().any(|mark| kinds.iter().any(|it| mark.starts_with(it)));
+        Kinship {
+            is_recorded: true,
+            problem: has(&["reference", "interactor", "problem", "test"]),
+            generator: has(&["generator"]),
+            solution: has(&["solution"]),
         }
     }
 }

@@ -9,14 +9,15 @@ use tempfile::TempDir;
 
 use crate::harness::Fault;
 use crate::harness::store::read_input;
+use crate::program::mirror::is_executable;
 use crate::program::process::{InputFile, Run, escaped};
 use crate::program::{Host, Program};
 
 /// Python, Java, Node and Go crash with a status that testlib reads as a wrong answer.
 const CRASH_MARKS: [&str; 4] =
     ["Traceback (most recent call last)", "Exception in thread", "Node.js v", "goroutine 1 ["];
-/// How testlib starts the message of a score. Its status for one may be that of any verdict.
-const SCORE_MARKS: [&str; 2] = ["partially correct", "points "];
+/// How testlib starts the message of a partial score. Its status for one may be that of any verdict.
+const SCORE_MARK: &str = "partially correct (";
 /// What testlib prints in place of its verdict, once it has written that to a report file.
 const REPORT_MARK: &str = "See file to check exit message";
 const SCORE: &str =
@@ -63,18 +64,16 @@ impl Call {
         fs::create_dir(self.folder.path().join("feedback")).map(|()| self.path("feedback/"))
     }
 
-    /// With the user's own around them. testlib overwrites the file that follows its three, so one
+    /// With the user's own around them. testlib overwrites a file that follows its three, so each
     /// that the mirror of the current folder does not shield is given as a copy.
     pub fn arguments_for(&self, program: &Program) -> io::Result<Vec<OsString>> {
         let mut arguments = [&program.earlier_arguments[..], &self.arguments].concat();
         for (word, place) in program.later_arguments.iter().zip(0..) {
             let path = Path::new(word);
-            if place == 0 && path.is_absolute() && path.is_file() {
-                let copy = self
-                    .folder
-                    .path()
-                    .join("argument")
-                    .with_extension(path.extension().unwrap_or_default());
+            let name = path.file_name().filter(|_| path.is_absolute() && path.is_file());
+            if let Some(name) = name.filter(|_| !is_executable(path)) {
+                let folder = self.folder.path().join(format!("argument{place}"));
+                let copy = fs::create_dir(&folder).map(|()| folder.join(name))?;
                 arguments.push(fs::copy(path, &copy).map(|_| copy.into())?);
             } else {
                 arguments.push(word.clone());
@@ -145,7 +144,7 @@ impl Protocol {
     fn indecision(self, role: &str, run: &Run, call: &Call) -> Option<String> {
         let is_partial = |multiplier: String| multiplier.parse() != Ok(1.0);
         Some(match self {
-            Self::Testlib if run.exit_code() == Some(7) || run.has_said(&SCORE_MARKS) => SCORE.into(),
+            Self::Testlib if run.exit_code() == Some(7) || run.has_said(&[SCORE_MARK]) => SCORE.into(),
             Self::Testlib if run.has_said(&[REPORT_MARK]) => format!(
                 "testlib has taken --{role}-arg for the name of a report file, which hides its \
                  verdict. Leave that argument out."

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use super::origin::Kinship;
 use super::solution::with_details;
 use super::{Author, Expected, Jury, Outcome};
 use crate::harness::{Fault, Purpose, Verdict};
@@ -33,16 +32,23 @@ impl Jury<'_> {
             Fault::foreign_input(format!("{name} seems to belong to another problem, since {why}"))
         };
         if let Some(objection) = objection {
-            return Err(foreign(&objection));
+            let name = path.display();
+            return Err(Fault::foreign_input(format!(
+                "{name} was not replayed, since {objection}"
+            )));
         }
-        let (kinship, answer_path) = (self.origin.kinship_with(path), path.with_extension("ans"));
-        let is_valid = kinship == Kinship::SameProblem || self.validator.is_some();
+        let (same, answer_path) = (self.origin.kinship_with(path), path.with_extension("ans"));
+        let is_valid = same.problem || same.generator || self.validator.is_some();
         let answer = answer_path.exists().then(|| read_tidied(&answer_path)).transpose()?;
-        let or_foreign = |fault: Fault| match kinship {
-            Kinship::Unrelated | Kinship::Unrecorded if !is_valid => foreign(&fault.message),
-            _ => fault,
-        };
+        let or_foreign =
+            |fault: Fault| if is_valid || same.solution { fault } else { foreign(&fault.message) };
         let (expected, testimony) = self.expect_saved(input, answer).map_err(or_foreign)?;
+        // Only a file that we saved is known to have failed without a judge.
+        let is_judged = same.is_recorded || self.solution.has_own_judge();
+        let expected = match expected {
+            Expected::Nothing if !is_judged => Expected::Unknown,
+            expected => expected,
+        };
         let is_by_file = expected.author() == Some(Author::File);
         let outcome = self.compare(input, expected, purpose, Start::Fresh).map_err(or_foreign)?;
 
@@ -56,23 +62,25 @@ impl Jury<'_> {
         let Outcome::Failed(failure) = outcome else { return Ok(outcome) };
         // A validator vouches for an input, but not for an answer.
         let rests_on_file = is_by_file && failure.verdict == Verdict::WrongAnswer;
-        let counts = match (kinship, testimony) {
-            (Kinship::SameProblem, _) | (_, Testimony::Confirms) => true,
+        let is_unrelated = same.is_recorded && !same.solution;
+        let counts = match testimony {
+            Testimony::Confirms => true,
+            _ if same.problem || (same.generator && same.solution) => true,
             _ if is_valid && !rests_on_file => true,
-            (_, Testimony::Contradicts) => {
+            Testimony::Contradicts => {
                 return Err(foreign("its answer is not the one that the reference gives"));
             }
-            (Kinship::Unrelated, Testimony::Crashes) if !is_valid => {
+            Testimony::Crashes if is_unrelated && !is_valid => {
                 return Err(foreign(
                     "it was saved with other programs, and the reference fails on it",
                 ));
             }
-            (kinship, testimony) => kinship != Kinship::Unrelated && testimony == Testimony::None,
+            testimony => !is_unrelated && testimony == Testimony::None,
         };
         if !counts {
             return Err(Fault::new(format!(
                 "it still fails ({}), but nothing shows that it was saved for this problem.\nIf it \
-                 was, give the reference or the generator that found it. If not, delete it, or give \
+                 was, give the reference that found it. If not, delete it, or give \
                  --save another folder.",
                 failure.verdict
             )));

@@ -10,7 +10,7 @@ use rustix::process::Signal;
 use super::hints::hints;
 use super::solver::Answer;
 use super::tokens::tokens;
-use super::{Author, Comparison, Evidence, Expected, Outcome, Solver};
+use super::{Author, Comparison, Evidence, Expected, Outcome, Solver, rubbish};
 use crate::harness::{Failure, Fault, Verdict};
 use crate::program::process::{Ending, MOST_STDERR_BYTES, Run, escaped};
 use crate::program::{Input, Limits, Start};
@@ -96,7 +96,7 @@ impl<'a> Solution<'a> {
             }
             _ if run.exit_code() != Some(0) => self.bad_ending(run, expected),
             Some(wrong) => with_details(wrong, run.end_of_stderr()),
-            None => return Ok(self.pass(&input.text, expected, run)),
+            None => return Ok(self.pass(&input.text, expected, answer)),
         };
         failure.expected = expected.text().map(escaped);
         if let Some(ruling) = ruling {
@@ -118,10 +118,10 @@ impl<'a> Solution<'a> {
         Limits { time: self.time, memory: self.memory, output: 2 * output + OUTPUT_SLACK }
     }
 
-    fn pass(&self, input: &[u8], expected: &Expected, run: &Run) -> Outcome {
-        let is_compared = !matches!(expected, Expected::Unknown);
+    fn pass(&self, input: &[u8], expected: &Expected, answer: &Answer) -> Outcome {
+        let (run, is_compared) = (&answer.run, !matches!(expected, Expected::Unknown));
         if is_compared {
-            self.probe_judge(input, expected.text(), run);
+            self.probe_judge(input, expected.text(), answer);
         }
         let mut evidence = self.evidence();
         evidence.cost = Some(evidence.cost.unwrap_or_default().max(run.cost));
@@ -138,28 +138,38 @@ impl<'a> Solution<'a> {
     }
 
     /// An acceptance is worth something only from a judge that can reject.
-    fn probe_judge(&self, input: &[u8], expected: Option<&[u8]>, run: &Run) {
-        let Evidence { mut rubbish, mut silence, .. } = *self.evidence();
+    fn probe_judge(
+        &self,
+        input: &[u8],
+        expected: Option<&[u8]>,
+        Answer { run, ruling, .. }: &Answer,
+    ) {
+        let Evidence { rubbish: mut probe, mut silence, mut has_accepted_nan, .. } =
+            *self.evidence();
         let (answer, actual) = (expected.unwrap_or_default(), &run.stdout);
-        match (&self.solver.interactor, &self.comparison) {
-            (Some(interactor), _) if run.printed_nothing() => {
-                rubbish = rubbish.after(|| interactor.accepts_rubbish(input, expected));
+        match (self.solver.interactor.as_ref().zip(ruling.as_ref()), &self.comparison) {
+            (Some((interactor, ruling)), _) if run.printed_nothing() => {
+                let judge = |said: &[u8]| interactor.reception(input, expected, said);
+                probe = probe.after(|| rubbish::is_accepted(input, &ruling.said(), judge));
             }
             // What an interactor writes may be a count of queries, of which any will do.
             (Some(_), Comparison::Checker(checker)) => {
-                rubbish = rubbish.after(|| checker.accepts_rubbish(input, answer, actual, false));
+                probe = probe.after(|| checker.accepts(input, answer, &rubbish::words_for(actual)));
             }
             (None, Comparison::Checker(checker)) => {
-                rubbish = rubbish.after(|| checker.accepts_rubbish(input, answer, actual, true));
+                let judge = |output: &[u8]| checker.reception(input, answer, output);
+                probe = probe.after(|| rubbish::is_accepted(input, actual, judge));
                 if tokens(actual).count() < tokens(answer).count() {
                     silence = silence.after(|| checker.accepts(input, answer, b""));
                 }
+                has_accepted_nan = rubbish::has_nan(answer, actual);
             }
             (_, Comparison::Tokens(_)) => return,
         }
         let mut evidence = self.evidence();
-        (evidence.rubbish, evidence.silence) =
-            (rubbish.max(evidence.rubbish), silence.max(evidence.silence));
+        evidence.rubbish = evidence.rubbish.max(probe);
+        evidence.silence = evidence.silence.max(silence);
+        evidence.has_accepted_nan |= has_accepted_nan;
     }
 
     fn bad_ending(&self, run: &Run, expected: &Expected) -> Failure {

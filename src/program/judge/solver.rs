@@ -132,9 +132,18 @@ impl<'a> Solver<'a> {
         }
         // Many programs turn to `input.txt` if there is one, and to stdin if not.
         let among_data = run_in(&self.runner.folders)?;
-        let without =
-            among_data.run.ignored_input.then(|| run_in(&self.bare_folders)).transpose()?;
-        Ok(without.filter(|it| !it.run.ignored_input).unwrap_or(among_data))
+        if !among_data.run.ignored_input {
+            return Ok(among_data);
+        }
+        let without = run_in(&self.bare_folders)?;
+        let [one, other] = [&without.run, &among_data.run].map(|it| (it.exit_code(), &it.stdout));
+        if without.run.ignored_input && one != other {
+            return Err(Fault::new(format!(
+                "{} reads a file of this folder in place of its input.\n{NAMED_FILES_HINT}",
+                self.program().name
+            )));
+        }
+        Ok(if without.run.ignored_input { among_data } else { without })
     }
 
     fn run_in(

@@ -41,11 +41,11 @@ pub(super) fn servers<'a>(
     }))
 }
 
-/// Whether what a script prints may depend on its interpreter's hash seed. In doubt, yes.
-pub(super) fn shows_hash_order(host: &Host, script: &Program) -> bool {
+/// Whether what a script prints may depend on chance or on the hash seed. In doubt, yes.
+pub(super) fn may_vary(host: &Host, script: &Program) -> bool {
     let mut program = script.clone();
     let last = program.options.len() - 1;
-    program.options.splice(last..last, ["-c".into(), include_str!("hash_order.py").into()]);
+    program.options.splice(last..last, ["-c".into(), include_str!("may_vary.py").into()]);
     let job = Job::new(b"", Limits::HELPER).in_folder(host.scratch());
     !process::run(host, program.command(Way::Plain), job).is_ok_and(|run| run.stdout == b"False\n")
 }
@@ -58,7 +58,7 @@ impl<'a> Warm<'a> {
         let servers = servers(host, program, WARM, &[], || Ok(host.scratch().to_owned()))?;
         // A fork keeps its parent's hash seed. So where that matters, the first cases have an
         // interpreter each, and even a short search meets dozens of seeds.
-        Ok(Self(match program.shows_hash_order {
+        Ok(Self(match program.may_vary {
             true => servers.replaced_after(|runs| (1 + runs / 8).min(MOST_RUNS)),
             false => servers.replaced_after(|_| MOST_RUNS),
         }))

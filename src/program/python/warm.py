@@ -76,6 +76,15 @@ def run_in_fork(folder: str, arguments: list[str]) -> NoReturn:
     os._exit(status)
 
 
+def forget_submodules() -> None:
+    """Our own imports would let a script use `collections.abc` without importing it."""
+    for name in list(sys.modules):
+        package, _, part = name.rpartition(".")
+        if package in script.imports & {"collections", "importlib"} and not part.startswith("_"):
+            del sys.modules[name]
+            vars(sys.modules[package]).pop(part, None)
+
+
 def serve() -> None:
     socket = os.dup(0)
     with open(socket, "rb") as requests:
@@ -99,5 +108,6 @@ def serve() -> None:
 input_path = os.environ.pop("CROSSCHECK_INPUT")
 originals = [it for it in (sys.stdin, sys.stdout, sys.stderr) if isinstance(it, io.TextIOWrapper)]
 script = Script(sys.argv[1])
+forget_submodules()
 script.preload()
 serve()

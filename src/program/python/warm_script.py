@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import atexit
+import builtins
 import contextlib
 import gc
 import importlib
@@ -52,7 +53,7 @@ class Script:
     def start(self, arguments: list[str]) -> dict[str, object]:
         """Sets up a run, and returns its global variables."""
         main = sys.modules["__main__"] = ModuleType("__main__")
-        main.__file__ = self.code.co_filename
+        vars(main).update(__file__=self.code.co_filename, __builtins__=builtins)
         sys.argv = [self.code.co_filename, *arguments]
         sys.setrecursionlimit(self.recursion_limit)
         return vars(main)

@@ -58,11 +58,13 @@ fn on_agreement(report: &mut Report, subject: &StressSubject<'_>) {
     }
     report.warnings.extend(jury.reference.as_ref().and_then(Reference::warning));
 
-    if solution.shows_hash_order && subject.inputs.control() == Control::Full {
-        report
-            .remarks
-            .push("nothing is called exhaustive, since the order of a set may vary".into());
+    if solution.may_vary && subject.inputs.control() == Control::Full {
+        report.remarks.push(
+            "nothing is called exhaustive, since chance or the order of a set may vary its output"
+                .into(),
+        );
     }
+    report.remarks.extend(generator.and_then(|it| it.seed_note()));
     report.remarks.extend(rejections(subject).map(|shares| format!("the validator {shares}")));
     report.remarks.extend(evidence.cost.map(|cost| {
         let (seconds, memory) = (cost.time.as_secs_f64(), cost.memory_text());

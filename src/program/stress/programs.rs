@@ -75,9 +75,9 @@ impl<'a> Programs<'a> {
                     "--sanitize needs the source of {name}, to build it with checks"
                 )));
             }
-            program.shows_hash_order = is_solution
+            program.may_vary = is_solution
                 && program.language == Language::Python
-                && python::shows_hash_order(host, &program);
+                && python::may_vary(host, &program);
             Runner::new(host, program)
         };
         let [solution, reference, generator, validator, checker, interactor] =
@@ -159,7 +159,7 @@ impl<'a> Programs<'a> {
     }
 
     fn origin(&self, options: &StressOptions<'_>, tests: &[Arc<Test>]) -> Origin {
-        let mut origin = Origin::of(&self.solution.program);
+        let mut origin = Origin::default();
         let roles = [
             ("reference", &self.reference),
             ("generator", &self.generator),
@@ -176,6 +176,7 @@ impl<'a> Programs<'a> {
                 &Vec::from_iter(files.flat_map(|it| read_tidied(it).unwrap_or_default())),
             );
         }
+        origin.add_program("solution", &self.solution.program);
         origin
     }
 }

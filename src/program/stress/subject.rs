@@ -12,6 +12,8 @@ use crate::program::test_files::read_tidied;
 use crate::program::{Input, Source};
 
 const CASES_PER_FILE: usize = 100;
+const STEERED: &str = "The generator was steered, and may have printed what chance never would, such \
+    as equal values. If the statement forbids this input, give --validator.";
 
 pub(super) struct StressSubject<'a> {
     pub name: &'a str,
@@ -79,17 +81,19 @@ impl Generator<Input> for StressSubject<'_> {
     fn generate(&self, choices: &mut Choices<'_>) -> Result<Input, NoCase> {
         match &self.inputs {
             Inputs::None => Err(NoCase::Rejected),
-            Inputs::Program(generator) => generator.generate(choices),
+            Inputs::Program(generator) => {
+                let input = generator.generate(choices)?;
+                let is_allowed = self.jury.allows_steering_to(&input).map_err(NoCase::Fault)?;
+                is_allowed.then_some(input).ok_or(NoCase::Rejected)
+            }
             Inputs::BuiltIn(problem) => Ok(Input::valid(problem.generate(choices))),
         }
     }
 
     fn control(&self) -> Control {
         match self.inputs.control() {
-            // One run of each input shows nothing about the other hash seeds.
-            Control::Full if self.jury.solution.solver.program().shows_hash_order => {
-                Control::Partial
-            }
+            // One run of each input shows nothing about the next.
+            Control::Full if self.jury.solution.solver.program().may_vary => Control::Partial,
             control => control,
         }
     }
@@ -110,6 +114,9 @@ impl Oracle<Input> for StressSubject<'_> {
             self.generator().filter(|_| matches!(input.source, Source::Generator { .. }));
         let (failure, is_compared) =
             self.jury.judge(input, purpose).map_err(|fault| match generator {
+                _ if input.is_steered() && self.jury.validator.is_none() => {
+                    Fault { message: format!("{}\n{STEERED}", fault.message.trim_end()), ..fault }
+                }
                 Some(generator) => generator.explained(fault),
                 None => fault,
             })?;

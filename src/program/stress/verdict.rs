@@ -47,6 +47,11 @@ fn too_few_cases(report: &Report, subject: &StressSubject<'_>) -> Option<Fault> 
         )
     } else if searched == 0 {
         "the time ran out before the search had made a case. Raise --time.".to_owned()
+    } else if generator.is_silent() {
+        format!(
+            "the generator {} printed nothing. Make it print its input to stdout.",
+            generator.name
+        )
     } else if generator.is_constant() && is_seeded && searched >= CASES_TO_CALL_CONSTANT {
         format!(
             "the generator {} always printed the same input. Does it use the seed that it is given \
@@ -78,8 +83,10 @@ fn blind_judge(subject: &StressSubject<'_>) -> Option<String> {
         format!(
             "{judge} also accepts an empty output, and some of the solution's were shorter than expected. Make it compare their lengths."
         )
+    } else if evidence.has_accepted_nan {
+        format!("{judge} accepted NaN where a number was expected. Make it reject that.")
     } else if evidence.has_unchecked_output {
-        "nothing checked the interactor's output file: give --checker or --reference".to_owned()
+        "nothing checked the interactor's output file: give --checker".to_owned()
     } else if evidence.has_compared && !evidence.has_printed {
         format!("nothing was compared: every output was empty.\n{NAMED_FILES_HINT}")
     } else if evidence.has_ignored_input && !evidence.has_read_input && !evidence.has_informed_judge

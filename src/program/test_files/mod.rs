@@ -68,10 +68,13 @@ pub(super) fn find(folders: &[PathBuf]) -> Result<Tests, Fault> {
     for folder in folders {
         for path in files_in(folder, &mut seen)? {
             tests.warnings.extend(unread_settings(&path)?);
-            files.push((names::Name::of(folder, &path), path));
+            files.push((folder, path));
         }
     }
-    let (pairs, left_out) = pairs::pair(&files)?;
+    let layout = names::Layout::of(files.iter().map(|(_, path)| &**path));
+    let named =
+        files.iter().filter_map(|(folder, path)| Some((layout.name(folder, path)?, &**path)));
+    let (pairs, left_out) = pairs::pair(&Vec::from_iter(named))?;
     let has_tests = |folder: &&PathBuf| {
         let mut paths = pairs.iter().flat_map(|(input, answer)| [Some(*input), *answer]).flatten();
         paths.any(|path| path.starts_with(folder)) || is_inside_another(folder, folders)

@@ -3,19 +3,22 @@
 //! Every convention marks a part with a word: `1.in`, `input1.txt`, `a.in.2`, `in/1.txt`. An input
 //! and its answer have the same name but for that word.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::program::mirror::is_executable;
 
-const INPUT_WORDS: [&str; 4] = ["in", "input", "inputs", "inp"];
+const INPUT_WORDS: [&str; 6] = ["in", "input", "inputs", "inp", "stdin", "i"];
 /// Where a test has several, the first counts: beside an `.ans`, an `.out` is a program's own.
-const ANSWER_WORDS: [&str; 9] =
-    ["ans", "answer", "answers", "a", "expected", "ok", "out", "output", "outputs"];
-/// These mark an answer only as an extension.
-const SHORT_WORDS: [&str; 2] = ["a", "ok"];
+const ANSWER_WORDS: [&str; 16] = [
+    "ans", "answer", "answers", "a", "expected", "exp", "ok", "sol", "out", "output", "outputs",
+    "stdout", "o", "res", "result", "results",
+];
+/// These are marks only as an extension.
+const SHORT_WORDS: [&str; 6] = ["a", "exp", "i", "o", "ok", "sol"];
 const TEST_WORDS: [&str; 8] =
     ["test", "tests", "case", "testcase", "sample", "example", "data", "t"];
-const TEXT: [&str; 2] = ["txt", "dat"];
+const TEXT: [&str; 3] = ["txt", "text", "dat"];
 const PACKED: [&str; 6] = ["gz", "xz", "bz2", "zst", "zip", "7z"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,36 +46,54 @@ pub(super) struct Name {
     pub is_likely: bool,
 }
 
-impl Name {
+/// All the files, since a name means more beside its neighbours.
+pub(super) struct Layout<'a> {
+    files: HashSet<&'a Path>,
+    /// Each folder that has a marked folder in it, and whether that one is for inputs.
+    marked_folders: HashSet<(&'a Path, bool)>,
+}
+
+impl<'a> Layout<'a> {
+    pub fn of(files: impl IntoIterator<Item = &'a Path>) -> Self {
+        let files = HashSet::from_iter(files);
+        let folders = files.iter().flat_map(|file| file.ancestors().skip(1));
+        let marked = folders.filter_map(|it| Some((it.parent()?, mark_of(it)? == Part::Input)));
+        Self { marked_folders: marked.collect(), files }
+    }
+
     /// `None` for a file that is plainly something else. `path` lies in the user's `folder`.
-    pub fn of(folder: &Path, path: &Path) -> Option<Self> {
+    pub fn name(&self, folder: &Path, path: &Path) -> Option<Name> {
         let name = path.file_name()?.to_string_lossy();
         let words = words_of(&name);
-        let extension = name.rsplit_once('.').map(|(_, it)| it.to_ascii_lowercase());
+        let extension = name.rsplit_once('.').map(|(_, it)| it);
+        let is_packed = extension.is_some_and(|it| is_among(it, &PACKED));
         let is_extension = |at: usize| {
             at > 0 && words[at - 1] == "." && words.get(at + 1).is_none_or(|&it| it == ".")
         };
         let mark =
             (0..words.len()).rev().find_map(|at| Some((at, part_of(words[at], is_extension(at))?)));
-
-        let above = folder.parent().unwrap_or(Path::new(""));
-        let folders = path.parent()?.strip_prefix(above).unwrap_or(path.parent()?).iter();
-        let folders = folders.map(|it| (it, part_of(&it.to_string_lossy(), false)));
-        let folder_part = folders.clone().filter_map(|(_, part)| part).next_back();
-        let place =
-            above.join(PathBuf::from_iter(folders.filter(|it| it.1.is_none()).map(|it| it.0)));
-
-        let is_text = extension
-            .as_deref()
-            .is_none_or(|it| TEXT.contains(&it) || is_number(it) || part_of(it, true).is_some());
         let is_marked_by_extension = mark.is_some_and(|(at, _)| is_extension(at));
-        let part = match mark.map(|(_, part)| part).or(folder_part) {
-            _ if name == "a.out" && is_executable(path) => return None,
-            part if is_text => part.unwrap_or(Part::Unmarked),
-            _ if !is_marked_by_extension => return None,
-            _ if extension.as_deref().is_some_and(|it| PACKED.contains(&it)) => Part::Packed,
+        let is_text = extension
+            .is_none_or(|it| is_among(it, &TEXT) || is_number(it) || part_of(it, true).is_some());
+        // `no-answer` is an input if there is a `no-answer.a`.
+        let is_stem = (!is_marked_by_extension || mark.is_some_and(|it| it.1 == Part::Input))
+            && ["a", "ans", "out"]
+                .iter()
+                .any(|it| self.has(&path.with_file_name(format!("{name}.{it}"))));
+        let mark = mark.filter(|_| !is_stem);
+
+        let folders = path.ancestors().skip(1).take_while(|it| it.starts_with(folder));
+        let folder_part = folders.clone().find_map(mark_of);
+        let twin_part = folders.clone().find(|it| self.has_twin(it)).and_then(mark_of);
+        let part = match twin_part.or(mark.map(|(_, part)| part)).or(folder_part) {
+            _ if is_executable(path) || (is_packed && self.has(&path.with_extension(""))) => {
+                return None;
+            }
+            _ if is_packed && (is_marked_by_extension || twin_part.is_some()) => Part::Packed,
+            _ if is_stem && twin_part.is_none() && is_marked_by_extension => Part::Input,
+            part if is_text || is_stem || twin_part.is_some() => part.unwrap_or(Part::Unmarked),
             _ if name.ends_with(".statement") || name.ends_with(".download") => return None,
-            _ => Part::Copy,
+            _ => is_marked_by_extension.then_some(Part::Copy)?,
         };
 
         let is_own = |&(at, _): &(usize, &&str)| mark.is_none_or(|(mark, _)| at != mark);
@@ -85,35 +106,62 @@ impl Name {
             has_number && telling.iter().all(|it| is_number(it) || is_among(it, &TEST_WORDS));
         let is_usual =
             mark.is_some_and(|(at, _)| is_extension(at) && is_among(words[at], &["in", "ans"]));
-        Some(Self {
+        let key = |words: Vec<&str>, is_mark: &dyn Fn(&Path) -> bool| {
+            let mut kept = Vec::from_iter(folders.clone().filter(|it| !is_mark(it)));
+            kept.reverse();
+            let below = PathBuf::from_iter(kept.iter().filter_map(|it| it.file_name()));
+            folder.parent().unwrap_or(folder).join(below).join(words.join(" ") + ".")
+        };
+        Some(Name {
             part,
-            keys: [own, telling].map(|words| place.join(words.join(" ") + ".")),
-            is_certain: is_usual || is_numbered || (has_number && folder_part.is_some()),
+            keys: [key(own, &|it| self.has_twin(it)), key(telling, &|it| mark_of(it).is_some())],
+            is_certain: is_text
+                && (is_usual || is_numbered || (has_number && folder_part.is_some())),
             is_likely: has_number || part != Part::Unmarked,
         })
     }
+
+    fn has(&self, file: &Path) -> bool {
+        self.files.contains(file)
+    }
+
+    /// Whether it is one of a pair such as `in/` and `out/`, whose marks count before any other.
+    fn has_twin(&self, folder: &Path) -> bool {
+        let twin = folder.parent().zip(mark_of(folder).map(|part| part != Part::Input));
+        twin.is_some_and(|twin| self.marked_folders.contains(&twin))
+    }
 }
 
-/// Runs of letters, runs of digits, and each other character.
+/// Runs of letters, runs of digits, and each other character. `sampleInput` and `sampleinput` are two.
 fn words_of(name: &str) -> Vec<&str> {
     let kind = |it: char| (it.is_alphabetic(), it.is_ascii_digit());
     let (mut words, mut rest) = (Vec::new(), name);
-    while let Some(first) = rest.chars().next() {
-        let differs = |(at, it): &(usize, char)| {
-            *at > 0 && (kind(*it) != kind(first) || !it.is_alphanumeric())
+    while !rest.is_empty() {
+        let mut pairs = rest.chars().zip(rest.char_indices().skip(1));
+        let end = pairs.find_map(|(before, (at, it))| {
+            let is_hump = before.is_lowercase() && it.is_uppercase();
+            (kind(before) != kind(it) || !it.is_alphanumeric() || is_hump).then_some(at)
+        });
+        let word = &rest[..end.unwrap_or(rest.len())];
+        let is_compound = |&at: &usize| {
+            let halves = word.split_at_checked(at).filter(|_| at > 1);
+            halves.is_some_and(|it| is_among(it.0, &TEST_WORDS) && part_of(it.1, false).is_some())
         };
-        let word;
-        (word, rest) =
-            rest.split_at(rest.char_indices().find(differs).map_or(rest.len(), |it| it.0));
+        let (word, after) = rest.split_at((0..word.len()).find(is_compound).unwrap_or(word.len()));
         words.push(word);
+        rest = after;
     }
     words
 }
 
+fn mark_of(folder: &Path) -> Option<Part> {
+    part_of(folder.file_name()?.to_str()?, false)
+}
+
 fn part_of(word: &str, is_extension: bool) -> Option<Part> {
     let rank = ANSWER_WORDS.iter().position(|it| word.eq_ignore_ascii_case(it));
-    let rank = rank.filter(|_| is_extension || !is_among(word, &SHORT_WORDS));
-    is_among(word, &INPUT_WORDS).then_some(Part::Input).or(rank.map(Part::Answer))
+    let part = is_among(word, &INPUT_WORDS).then_some(Part::Input).or(rank.map(Part::Answer));
+    part.filter(|_| is_extension || !is_among(word, &SHORT_WORDS))
 }
 
 fn is_among(word: &str, words: &[&str]) -> bool {

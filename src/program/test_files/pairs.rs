@@ -1,7 +1,7 @@
 //! Gives each input its answer, and leaves no file that looks like a test out in silence.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
 use super::fault_in;
 use super::names::{Name, Part};
@@ -10,11 +10,9 @@ use crate::harness::Fault;
 pub(super) type Pair<'a> = (&'a Path, Option<&'a Path>);
 
 /// The tests, in the order of `files`, and the files that might be tests but were not taken so.
-pub(super) fn pair(
-    files: &[(Option<Name>, PathBuf)],
-) -> Result<(Vec<Pair<'_>>, Vec<&Path>), Fault> {
-    let files =
-        Vec::from_iter(files.iter().filter_map(|(name, path)| Some((name.as_ref()?, &**path))));
+pub(super) fn pair<'a>(
+    files: &[(Name, &'a Path)],
+) -> Result<(Vec<Pair<'a>>, Vec<&'a Path>), Fault> {
     let (mut answer_of, mut is_used) = (vec![None; files.len()], vec![false; files.len()]);
     for strictness in 0..2 {
         let mut groups: HashMap<&Path, Vec<usize>> = HashMap::new();
@@ -51,13 +49,22 @@ pub(super) fn pair(
         }
     }
 
+    let paired = files.iter().zip(&answer_of).filter(|(_, answer)| answer.is_some());
+    let usual = Vec::from_iter(paired.map(|((name, _), _)| name.part));
+    let may_be_unmarked = usual.is_empty() || usual.contains(&Part::Unmarked);
+    let tests =
+        files.iter().zip(&is_used).filter(|&(it, &is_used)| is_used || it.0.part == Part::Input);
+    let folders: HashSet<_> = tests.map(|((_, path), _)| path.parent()).collect();
+
     let (mut pairs, mut left_out) = (Vec::new(), Vec::new());
-    for (at, &(name, path)) in files.iter().enumerate() {
+    for (at, &(ref name, path)) in files.iter().enumerate() {
         match name.part {
             _ if answer_of[at].is_some() => pairs.push((path, answer_of[at])),
             _ if is_used[at] => {}
-            Part::Input | Part::Unmarked if name.is_certain => pairs.push((path, None)),
-            Part::Answer(_) if name.is_certain => {
+            Part::Input if name.is_certain => pairs.push((path, None)),
+            Part::Unmarked if name.is_certain && may_be_unmarked => pairs.push((path, None)),
+            // A folder of outputs alone may be a program's own.
+            Part::Answer(_) if name.is_certain && folders.contains(&path.parent()) => {
                 return Err(fault_in(
                     path,
                     "this answer has no input. Give both one name, as 1.in and 1.ans",
@@ -78,10 +85,10 @@ mod tests {
 
     /// Each test as `input=answer`, then `?` and each file that is left out.
     fn paired(names: &str) -> String {
-        let file = |name| {
-            (Name::of("top".as_ref(), &Path::new("top").join(name)), Path::new("top").join(name))
-        };
-        let files = Vec::from_iter(names.split(' ').map(file));
+        let paths = Vec::from_iter(names.split(' ').map(|name| Path::new("top").join(name)));
+        let layout = super::super::names::Layout::of(paths.iter().map(|path| &**path));
+        let named = paths.iter().filter_map(|it| Some((layout.name("top".as_ref(), it)?, &**it)));
+        let files = Vec::from_iter(named);
         let shown = pair(&files).map(|(pairs, left_out)| {
             let test = |(input, answer): &Pair<'_>| {
                 format!("{}={}", input.display(), answer.unwrap_or("".as_ref()).display())
@@ -112,6 +119,18 @@ mod tests {
             "a.in a.out",
             "big.dat big.ans",
             "inputs/input00.txt outputs/output00.txt",
+            "2.stdin 2.stdout",
+            "2.i 2.o",
+            "02.dat 02.sol",
+            "big.txt big_res.txt",
+            "sampleInput.txt sampleOutput.txt",
+            "sampleinput2.txt sampleoutput2.txt",
+            "01-no-answer 01-no-answer.a",
+            "2.test 2.test.out",
+            "2.in 2.in.a",
+            "in/2.in out/2.in",
+            "in/no-answer.json out/no-answer.json",
+            "1.in out/1.out",
         ] {
             assert_eq!(paired(pair), pair.replace(' ', "="));
         }
@@ -130,6 +149,13 @@ mod tests {
         assert_eq!(paired("03 big.in test4.txt"), "03= big.in= test4.txt=");
         assert_eq!(paired("1.in.bak input.txt notes2.txt"), "?1.in.bak ?input.txt ?notes2.txt");
         assert_eq!(paired("README 1.png 1.in.statement input_validator.cpp notes.txt"), "");
-        assert!(paired("2.out").contains("has no input") && paired("1.in.gz").contains("Unpack"));
+        assert_eq!(
+            paired("1.in 1.out 2026.txt results/1.out"),
+            "1.in=1.out ?2026.txt ?results/1.out"
+        );
+        assert_eq!(paired("1.ans 1.in 1.in.gz"), "1.in=1.ans");
+        assert!(
+            paired("1.in 2.out").contains("has no input") && paired("1.in.gz").contains("Unpack")
+        );
     }
 }

@@ -1,4 +1,4 @@
-"""Prints whether a script's output may depend on the hash seed, which orders a set of strings."""
+"""Prints whether a script's output may depend on chance, or on the order of a set of strings."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import os
 import sys
 
 SETS = {"set", "frozenset"}
+UNSTEADY_MODULES = {"builtins", "numpy.random", "random", "secrets"}
 # What can be done with a set without seeing its order. With a `key`, a tie would show it.
 BLIND_FUNCTIONS = {"bool", "len", "max", "min", "sorted"}
 BLIND_METHODS = {"add", "clear", "discard", "remove", "update"}
@@ -37,12 +38,13 @@ def hides_order(made: ast.AST) -> bool:
     return all(is_blind(use) for use in uses if isinstance(use.ctx, ast.Load))
 
 
-def is_own(module: str) -> bool:
+def is_unsteady(module: str) -> bool:
+    """One of the user's own may do anything."""
     path = os.path.join(os.path.dirname(os.path.realpath(sys.argv[1])), module.partition(".")[0])
-    return os.path.exists(path) or os.path.exists(path + ".py")
+    return module in UNSTEADY_MODULES or os.path.exists(path) or os.path.exists(path + ".py")
 
 
-def shows_order(node: ast.AST) -> bool:
+def may_vary(node: ast.AST) -> bool:
     parent = parents[node]
     if isinstance(node, (ast.Set, ast.SetComp)):
         return not hides_order(node)
@@ -51,11 +53,13 @@ def shows_order(node: ast.AST) -> bool:
     if isinstance(node, ast.Attribute) and node.attr in ("keys", "items"):
         # A dictionary's views make sets under `|`, `&`, `-` and `^`.
         return isinstance(parents[parent], (ast.BinOp, ast.Assign))
+    if isinstance(node, ast.Attribute):
+        return node.attr == "random"
     if isinstance(node, ast.Import):
-        return any(is_own(alias.name) for alias in node.names)
+        return any(is_unsteady(alias.name) for alias in node.names)
     if isinstance(node, ast.ImportFrom):
-        return is_own(node.module or "")
+        return is_unsteady(node.module or "")
     return isinstance(node, ast.Name) and node.id in ("hash", "eval", "exec")
 
 
-print(any(map(shows_order, parents)))
+print(any(map(may_vary, parents)))
