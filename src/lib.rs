@@ -45,14 +45,14 @@
 //! [`cannon`] and [`chess`] are two problems that are built in, each with a reference and tuned
 //! solvers. Depend on this crate with `default-features = false` to leave out the command line.
 
-// Parts of the harness serve only the command line and other people's programs.
-#![cfg_attr(not(all(feature = "cli", unix)), allow(dead_code, unused_imports))]
-
+#[cfg(feature = "games")]
 pub mod cannon;
+#[cfg(feature = "games")]
 pub mod chess;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "games")]
 pub mod contest;
 mod harness;
 mod library;

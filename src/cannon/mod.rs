@@ -1,11 +1,11 @@
 //! Cannon's Move: the fewest jumps in which a cannon takes the king on a one-dimensional board.
 
-mod aim;
 pub mod automaton;
 mod board;
 mod explain;
 mod format;
 mod generate;
+mod hard_cases;
 mod labels;
 mod laws;
 pub mod reference;
@@ -33,7 +33,7 @@ pub static CONTEST: Contest<Board, u32> = Contest {
     explain: explain::explain,
 
     generate: generate::board,
-    aim: aim::hard_board,
+    hard_case: hard_cases::hard_board,
     choices_of: generate::choices_of,
     laws: laws::LAWS,
     labels: labels::LABELS,

@@ -1,11 +1,11 @@
 //! Itz Chess: in how many ways can one piece capture another, when colour does not matter?
 
-mod aim;
 pub mod bitboard;
 mod direction;
 mod explain;
 mod format;
 mod generate;
+mod hard_cases;
 mod labels;
 mod laws;
 mod position;
@@ -32,7 +32,7 @@ pub static CONTEST: Contest<Position, u32> = Contest {
     explain: explain::explain,
 
     generate: generate::position,
-    aim: aim::hard_position,
+    hard_case: hard_cases::hard_position,
     choices_of: generate::choices_of,
     laws: laws::LAWS,
     labels: labels::LABELS,

@@ -6,8 +6,8 @@ use std::time::Duration;
 use clap::builder::styling::AnsiColor;
 
 use super::{Error, Status, json, signals};
-use crate::harness::report::printable;
 use crate::harness::{Report, Settings, Verdict};
+use crate::text::printable;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Search")]
@@ -75,7 +75,9 @@ impl Flags {
             Verdict::CouldNotCheck => (Status::CouldNotCheck, AnsiColor::Yellow),
             _ => (Status::Counterexample, AnsiColor::Red),
         };
-        let text = Report { warnings: Vec::new(), ..report.clone() }.to_string();
+        let mut without_warnings = report.clone();
+        without_warnings.warnings.clear();
+        let text = without_warnings.to_string();
         let (headline, rest) = text.split_once('\n').unwrap_or((&text, ""));
         let style = colour.on_default().bold();
         let prose = format!("{style}{headline}{style:#}\n{rest}");

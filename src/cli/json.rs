@@ -56,7 +56,7 @@ struct StressLine<'a> {
     conversation: Option<&'a str>,
     rejected_share: Option<f64>,
     caveat: Option<&'a str>,
-    remarks: &'a [String],
+    notes: &'a [String],
 }
 
 #[cfg(unix)]
@@ -90,10 +90,10 @@ pub(super) fn stress_line(stressed: &crate::program::StressReport) -> String {
             .report
             .counterexample
             .as_ref()
-            .and_then(|it| it.conversation.as_deref()),
+            .and_then(|it| it.failure.conversation.as_deref()),
         rejected_share: stressed.rejections.map(|it| it.rejected),
         caveat: stressed.report.caveat.as_deref(),
-        remarks: &stressed.report.remarks,
+        notes: &stressed.report.notes,
     };
     serde_json::to_string(&line).expect("every key is a string")
 }

@@ -15,10 +15,9 @@ mod verify;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use crate::text::printable;
 use clap::builder::styling::AnsiColor;
 use clap::{CommandFactory, Parser};
-
-use crate::harness::report::printable;
 
 const EXIT_STATUSES: &str = "Exit status: 0 agreed or done, 1 counterexample, 2 could not check.";
 

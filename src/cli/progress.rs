@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
-use crate::harness::report::printable;
 use crate::harness::{Progress, Settings};
+use crate::text::printable;
 
 /// The number of steps in a full bar.
 const WHOLE: u64 = 1_000;
@@ -53,6 +53,7 @@ pub(super) fn with_progress<T>(
             shown.set_message(format!("shrinking a failure, {pass}: {tried} tried"));
         }
         _ if is_hidden => {}
+        Progress::Replaying(_) | Progress::FinalRun => {}
         Progress::Testing { done, total } => {
             shown.set_position(done * WHOLE / total);
             shown.set_message(format!("test {} of {total}", done + 1));

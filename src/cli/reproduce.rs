@@ -1,9 +1,8 @@
 //! A command line that a shell can run as it is printed.
 
+use crate::text::printable;
 use std::ffi::{OsStr, OsString};
 use std::{env, fs};
-
-use crate::harness::report::printable;
 
 /// `NAME=value` for each of the environment `variables` that is set, then this program, then
 /// `words`.

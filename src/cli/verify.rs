@@ -10,6 +10,7 @@ use super::progress::with_progress;
 use super::reproduce::command_line;
 use super::{Error, Status};
 use crate::harness::Report;
+use crate::harness::report::FoundIn;
 
 const TIME_FOR_EACH: Duration = Duration::from_secs(2);
 
@@ -80,7 +81,7 @@ impl Verify {
         let mut add = |flag: &str, value: OsString| words.extend([flag.into(), value]);
         if let Some(size) = self.exhaustive {
             add("--exhaustive", size.to_string().into());
-        } else if report.still_fails.is_none() {
+        } else if report.found_in == FoundIn::Search {
             add("--seed", report.seed.to_string().into());
             let shards = self.shard.map_or(1, |(_, count)| count);
             add("--cases", report.cases.saturating_mul(shards).to_string().into());

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::Contest;
-use crate::harness::report::count_of;
 use crate::harness::{Choice, Choices, FileProblem};
+use crate::text::count_of;
 
 /// The cases of a longer file get no picture.
 const MOST_PICTURED: usize = 3;

@@ -1,6 +1,8 @@
 //! What the built-in problems have in common: a file that holds a count, then that many cases.
 
+#[cfg(feature = "cli")]
 mod files;
+#[cfg(feature = "cli")]
 mod game;
 mod problem;
 mod solve;
@@ -8,6 +10,7 @@ mod solve;
 use std::io::Read;
 use std::ops::RangeInclusive;
 
+#[cfg(feature = "cli")]
 pub(crate) use game::Game;
 pub(crate) use problem::{Label, Law, Sizes, Solver};
 pub use solve::{Method, SolveError};
@@ -30,6 +33,7 @@ pub struct Contest<I: 'static, O: 'static> {
     pub(crate) sizes: &'static RangeInclusive<usize>,
     pub(crate) contest_sizes: &'static RangeInclusive<usize>,
     /// Beyond this size there are too many inputs for any sweep to finish.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `verify` reads it"))]
     pub(crate) largest_sweep: usize,
 
     pub(crate) read_case: fn(&mut Reader<'_>) -> Result<I, ReadError>,
@@ -41,7 +45,7 @@ pub struct Contest<I: 'static, O: 'static> {
     /// Draws an input cell by cell or piece by piece, so that each has exactly one tape.
     pub(crate) generate: fn(&mut Choices<'_>, &Sizes) -> I,
     /// The choices for `generate` that make a random input worth solving.
-    pub(crate) aim: fn(&mut Choices<'_>, &Sizes) -> Vec<i128>,
+    pub(crate) hard_case: fn(&mut Choices<'_>, &Sizes) -> Vec<i128>,
     /// The choices from which `generate` makes an input.
     pub(crate) choices_of: fn(&I) -> Vec<i128>,
     pub(crate) laws: &'static [Law<I, O>],

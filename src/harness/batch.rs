@@ -3,33 +3,33 @@
 //! The subject's generator makes files of one case. The search joins them, and the shrinker sees
 //! the joined file as a list. Oracles, views and formats only ever see one file.
 
-use super::{Choice, Choices, Generator, NoCase, Record};
+use super::{Case, Choice, Choices, Generator, NoCase, Record};
 
 /// How a problem's cases are joined into one file.
-pub(crate) trait Batch<C> {
+pub(crate) trait Batch {
     /// How many cases a file may hold.
     fn capacity(&self) -> usize;
 
-    fn join(&self, files: Vec<C>) -> C;
+    fn join(&self, files: Vec<Case>) -> Case;
 
     /// The size of each case in a file.
-    fn sizes(&self, file: &C) -> Vec<usize>;
+    fn sizes(&self, file: &Case) -> Vec<usize>;
 }
 
 /// Makes whole files, as a count and then that many cases.
-pub(super) struct Batched<'a, C> {
-    pub single: &'a dyn Generator<C>,
-    pub batch: &'a dyn Batch<C>,
+pub(super) struct Batched<'a> {
+    pub single: &'a dyn Generator,
+    pub batch: &'a dyn Batch,
 }
 
-impl<C> Generator<C> for Batched<'_, C> {
-    fn generate(&self, choices: &mut Choices<'_>) -> Result<C, NoCase> {
+impl Generator for Batched<'_> {
+    fn generate(&self, choices: &mut Choices<'_>) -> Result<Case, NoCase> {
         let most = self.batch.capacity() as i128;
         let files = choices.list(1, most, |choices, _| self.single.generate(choices));
         Ok(self.batch.join(files.into_iter().collect::<Result<_, _>>()?))
     }
 
-    fn tape_of(&self, file: &C) -> Option<Vec<Choice>> {
+    fn tape_of(&self, file: &Case) -> Option<Vec<Choice>> {
         let count = Choice::literal(self.batch.sizes(file).len() as i128);
         Some([vec![count], self.single.tape_of(file)?].concat())
     }

@@ -48,6 +48,7 @@ impl Effort {
     };
 
     /// For a run of a compiled program.
+    #[cfg(any(all(feature = "cli", unix), test))]
     pub const PROGRAM: Self = Self {
         chunk: 1,
         steps_to_simplest: 2_000,
@@ -60,6 +61,7 @@ impl Effort {
     };
 
     /// For a program that has to start an interpreter or a virtual machine.
+    #[cfg(all(feature = "cli", unix))]
     pub const INTERPRETER: Self = Self { patience: 150, restarts: 100, walk: 20, ..Self::PROGRAM };
 
     /// The effort for cases in a child process, which must be restarted after each crash or hang.

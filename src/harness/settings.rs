@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -35,6 +35,9 @@ pub struct Settings {
     pub(crate) folder: Option<PathBuf>,
     /// Folders that are replayed too, and never saved in.
     pub(crate) other_folders: Vec<PathBuf>,
+    /// Those of the other properties of a test, whose numbers change when one is added. A file there
+    /// need not fit. The first is that of the next property.
+    pub(crate) sibling_folders: Vec<PathBuf>,
     /// Saved beside each input to identify the problem, where others may save in the same folder.
     pub(crate) origin: Option<String>,
     /// The command that repeats the run, for the report printed when a hang ends the process.
@@ -52,12 +55,15 @@ pub(crate) enum Engine {
 
 /// How far a campaign has come.
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the progress bar reads it all"))]
 pub(crate) enum Progress<'a> {
     /// The user's own tests, which come before the search.
     Testing {
         done: u64,
         total: u64,
     },
+    /// The cases from now on come from this file, or from none.
+    Replaying(Option<&'a Path>),
     Searching {
         cases: u64,
     },
@@ -68,6 +74,8 @@ pub(crate) enum Progress<'a> {
         is_settled: bool,
         best: &'a dyn Fn() -> Counterexample,
     },
+    /// The counterexample is about to run for the last time.
+    FinalRun,
 }
 
 /// Asks a campaign to stop and report what it has.
@@ -114,6 +122,7 @@ impl Default for Settings {
             is_isolated: false,
             folder: None,
             other_folders: Vec::new(),
+            sibling_folders: Vec::new(),
             origin: None,
             reproduce: None,
             interrupt: Interrupt::default(),

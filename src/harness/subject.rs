@@ -1,34 +1,38 @@
 //! The thing that a campaign checks, and the one way in which a case is evaluated.
 
-use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
-use super::{Batch, Choice, Choices, Effort, Failure, Fault, List, NoCase, Record};
+use super::{
+    Batch, Case, Choice, Choices, Effort, Failure, Fault, Finding, List, NoCase, Outcome, Recipe,
+    Record, Site,
+};
 
-/// Code under test, with a way to make cases of type `C` for it and to judge it on them.
-pub(crate) struct Subject<'a, C> {
+/// Code under test, with a way to make cases for it and to judge it on them.
+#[derive(Clone, Copy)]
+pub(crate) struct Subject<'a> {
     pub name: &'a str,
-    pub generator: &'a dyn Generator<C>,
-    pub oracle: &'a dyn Oracle<C>,
-    pub view: &'a dyn View<C>,
+    pub generator: &'a dyn Generator,
+    pub oracle: &'a dyn Oracle,
+    pub view: &'a dyn View,
     /// Without one, a case is saved as its choices.
-    pub format: Option<&'a dyn Format<C>>,
+    pub format: Option<&'a dyn Format>,
     /// A second generator, for shrinking a case in ways that the first has no choices for.
-    pub editor: Option<&'a dyn Generator<C>>,
-    pub batch: Option<&'a dyn Batch<C>>,
+    pub editor: Option<&'a dyn Generator>,
+    pub batch: Option<&'a dyn Batch>,
     /// Without this, every case runs on the thread that started the campaign.
-    pub shared: Option<&'a dyn Shared<C>>,
+    pub shared: Option<&'a dyn Shared>,
     pub effort: Effort,
 }
 
 /// Gives other threads a subject of their own.
-pub(crate) trait Shared<C>: Sync {
-    fn with_subject(&self, work: &mut dyn FnMut(Subject<'_, C>));
+pub(crate) trait Shared: Sync {
+    fn with_subject(&self, work: &mut dyn FnMut(Subject<'_>));
 }
 
 /// Makes a case out of choices.
-pub(crate) trait Generator<C> {
-    fn generate(&self, choices: &mut Choices<'_>) -> Result<C, NoCase>;
+pub(crate) trait Generator {
+    fn generate(&self, choices: &mut Choices<'_>) -> Result<Case, NoCase>;
 
     fn control(&self) -> Control {
         Control::Full
@@ -40,7 +44,7 @@ pub(crate) trait Generator<C> {
     }
 
     /// Choices from which `generate` makes `case`, so that an input from a file can shrink.
-    fn tape_of(&self, _case: &C) -> Option<Vec<Choice>> {
+    fn tape_of(&self, _case: &Case) -> Option<Vec<Choice>> {
         None
     }
 
@@ -57,23 +61,24 @@ pub(crate) enum Control {
     /// inputs.
     Full,
     /// Something else may have a part, such as the clock.
+    #[cfg(any(all(feature = "cli", unix), test))]
     Partial,
     /// The choices are only a seed, so simpler ones make no simpler case.
     Seed,
 }
 
 /// Says whether the code under test is right on a case.
-pub(crate) trait Oracle<C> {
-    /// Runs the code once, and enters labels and skipped cases in `tally`.
-    fn check(
-        &self,
-        case: &C,
-        purpose: Purpose<'_>,
-        tally: &mut Tally,
-    ) -> Result<Option<Failure>, Fault>;
+pub(crate) trait Oracle {
+    fn check(&self, case: &Case, purpose: Purpose<'_>) -> Result<Outcome, Fault>;
+
+    /// A failure of a generator that [runs the check](Generator::runs_the_check), on choices that
+    /// then made no case.
+    fn discarded_failure(&self) -> Option<Finding> {
+        None
+    }
 
     /// Whether a random case is worth its run, when `refused` others have just been turned down.
-    fn admits(&self, _case: &C, _refused: u64) -> bool {
+    fn admits(&self, _case: &Case, _refused: u64) -> bool {
         true
     }
 
@@ -84,12 +89,16 @@ pub(crate) trait Oracle<C> {
 }
 
 /// Shows a case to people.
-pub(crate) trait View<C> {
-    fn text(&self, case: &C) -> Vec<u8>;
+pub(crate) trait View {
+    fn text(&self, case: &Case) -> Vec<u8>;
 
-    /// The whole case, laid out for a report. Without it, a report has the start of the text.
-    fn layout(&self, _case: &C) -> Option<String> {
-        None
+    fn shown(&self, case: &Case) -> Shown {
+        Shown { text: String::from_utf8_lossy(&self.text(case)).into_owned(), ..Shown::default() }
+    }
+
+    /// The sites of the draws whose text is an index into options, and not the option itself.
+    fn picks(&self, _case: &Case) -> Vec<Site> {
+        Vec::new()
     }
 
     /// Whether answers are in their `Debug` form, in which the order of a map means nothing.
@@ -97,15 +106,24 @@ pub(crate) trait View<C> {
         false
     }
 
-    /// A picture of the case and of its right answer.
-    fn picture(&self, _case: &C) -> Option<String> {
+    /// What [`size`](Self::size) counts, if anything.
+    fn unit(&self) -> Option<Unit> {
         None
     }
 
-    /// What [`size`](Self::size) counts, if anything.
-    fn unit(&self) -> Option<Unit>;
+    fn size(&self, _case: &Case) -> usize {
+        0
+    }
+}
 
-    fn size(&self, case: &C) -> usize;
+/// A case as a report has it.
+#[derive(Debug, Default, Clone)]
+pub(crate) struct Shown {
+    pub text: String,
+    /// The whole case, laid out. Without it, a report has the start of the text.
+    pub layout: Option<String>,
+    /// A picture of the case and of its right answer.
+    pub picture: Option<String>,
 }
 
 /// What a report measures inputs in. Shrinking must order them by the same measure.
@@ -127,13 +145,9 @@ impl Unit {
 }
 
 /// Reads back what [`View::text`] writes.
-pub(crate) trait Format<C> {
-    fn parse(&self, text: &[u8]) -> Result<Vec<C>, String>;
-
-    /// As `parse`, for the counterexample that was saved at `path`.
-    fn parse_saved(&self, text: &[u8], _path: &Path) -> Result<Vec<C>, String> {
-        self.parse(text)
-    }
+pub(crate) trait Format {
+    /// The cases in a file, which may be a counterexample that was `saved` at some path.
+    fn parse(&self, text: &[u8], saved: Option<&Path>) -> Result<Vec<Case>, String>;
 }
 
 /// Why a case is evaluated.
@@ -161,60 +175,59 @@ impl<'a> Purpose<'a> {
     }
 }
 
-/// What some evaluations covered.
-#[derive(Debug, Default, Clone)]
-pub(crate) struct Tally {
-    pub cases: u64,
-    /// Cases that the reference could not afford.
-    pub skipped: u64,
-    pub largest: usize,
-    pub labels: BTreeMap<&'static str, u64>,
-}
-
-impl Tally {
-    fn count(&mut self, size: usize) {
-        (self.cases, self.largest) = (self.cases + 1, self.largest.max(size));
-    }
-
-    pub fn add(&mut self, other: &Self) {
-        self.cases += other.cases;
-        self.skipped += other.skipped;
-        self.largest = self.largest.max(other.largest);
-        for (label, count) in &other.labels {
-            *self.labels.entry(label).or_default() += count;
+impl<'a> Subject<'a> {
+    /// One with no optional part.
+    pub fn new(
+        name: &'a str,
+        generator: &'a dyn Generator,
+        oracle: &'a dyn Oracle,
+        view: &'a dyn View,
+        effort: Effort,
+    ) -> Self {
+        Self {
+            name,
+            generator,
+            oracle,
+            view,
+            format: None,
+            editor: None,
+            batch: None,
+            shared: None,
+            effort,
         }
     }
-}
 
-impl<C> Subject<'_, C> {
-    /// Judges a case, whether for a search, a fuzzer or the shrinker. Only a hang bypasses this.
-    pub fn evaluate(
-        &self,
-        case: &C,
-        purpose: Purpose<'_>,
-        tally: &mut Tally,
-    ) -> Result<Option<Failure>, Fault> {
-        let failure = self.oracle.check(case, purpose, tally)?;
-        match self.batch {
-            Some(batch) => batch.sizes(case).into_iter().for_each(|size| tally.count(size)),
-            None => tally.count(self.view.size(case)),
+    /// Judges a case, whether for a search, a fuzzer or the shrinker.
+    pub fn evaluate(&self, case: &Case, purpose: Purpose<'_>) -> Result<Outcome, Fault> {
+        let mut outcome = self.oracle.check(case, purpose)?;
+        outcome.failure.take_if(|it| purpose.focus().is_some_and(|focus| !focus.is_like(it)));
+        Ok(outcome)
+    }
+
+    /// The case of `recipe`, with its record unless it comes from a text.
+    pub fn make(&self, recipe: &Recipe) -> Result<(Case, Option<Record>), NoCase> {
+        if let Recipe::Text(text, index) = recipe {
+            let case = self.parse(text.to_vec(), None).into_iter().flatten().nth(*index);
+            return Ok((case.ok_or(NoCase::Rejected)?, None));
         }
-        Ok(failure.filter(|failure| purpose.focus().is_none_or(|focus| focus.is_like(failure))))
+        self.generator.make(recipe.choices()).map(|(case, record)| (case, Some(record)))
+    }
+
+    pub fn parse(&self, text: Vec<u8>, saved: Option<&Path>) -> Result<Vec<Case>, String> {
+        let mut cases = self.format.ok_or("the problem has no text format")?.parse(&text, saved)?;
+        let text = Arc::new(text);
+        for (index, case) in cases.iter_mut().enumerate() {
+            case.recipe = Some(Recipe::Text(Arc::clone(&text), index));
+            case.size.items = usize::MAX;
+        }
+        Ok(cases)
     }
 }
 
-impl<C> dyn Generator<C> + '_ {
+impl dyn Generator + '_ {
     /// The case that `choices` stand for, and what was drawn for it.
-    pub fn make(&self, mut choices: Choices<'_>) -> Result<(C, Record), NoCase> {
+    pub fn make(&self, mut choices: Choices<'_>) -> Result<(Case, Record), NoCase> {
         let case = choices.run(|choices| self.generate(choices))?;
         Ok((case, choices.into_record()))
     }
 }
-
-impl<C> Clone for Subject<'_, C> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<C> Copy for Subject<'_, C> {}

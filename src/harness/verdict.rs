@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::Shown;
+
 /// How a check ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -25,7 +27,7 @@ pub enum Verdict {
 }
 
 /// Something other than the code under test went wrong: the generator or the reference, say.
-#[derive(Debug, Clone, thiserror::Error)]
+#[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Fault {
     /// What went wrong.
@@ -52,10 +54,16 @@ impl Fault {
         Self { message: format!("{words}{}", self.message), ..self }
     }
 
+    pub(crate) fn showing(self, Shown { text, layout, .. }: Shown) -> Self {
+        Self { layout, ..self.on(text) }
+    }
+
     pub(crate) fn on(self, input: impl Into<String>) -> Self {
         Self { input: Some(input.into()), ..self }
     }
 }
+
+impl std::error::Error for Fault {}
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,6 +1,7 @@
 //! Helps a reader to see how two answers differ.
 
-use crate::harness::{Failure, debug_text};
+use crate::harness::Failure;
+use crate::text::debug_form;
 
 /// Shorter answers are taken in at a glance.
 const GLANCE: usize = 72;
@@ -14,7 +15,7 @@ pub(super) fn explained(mut failure: Failure) -> Failure {
         return failure;
     };
     // A hash map prints in any order, so its first differing token would most likely mislead.
-    let is_in_order = |text: &String| debug_text::canonical(text) == *text;
+    let is_in_order = |text: &String| debug_form::canonical(text) == *text;
     if expected == actual && actual.contains("NaN") {
         let lines = failure.detail.into_iter().chain([NAN_HINT.to_owned()]);
         failure.detail = Some(lines.collect::<Vec<_>>().join("\n"));

@@ -4,6 +4,7 @@
 mod answers;
 mod bridges;
 mod draws;
+mod earlier_releases;
 mod fuzz;
 mod libtest;
 mod panics;
@@ -11,10 +12,12 @@ mod problem;
 mod property;
 mod supervision;
 mod testing;
+mod wire;
 
 pub use bridges::{arbitrary, strategy};
 pub use draws::{Alphabet, Integer};
 pub use fuzz::FuzzTarget;
+#[cfg(feature = "games")]
 pub(crate) use problem::Presentation;
 pub use problem::Problem;
 pub use property::{Machine, Property, property};

@@ -7,9 +7,17 @@
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, Once};
 
-use crate::harness::NoCase;
+use crate::harness::{Failure, NoCase, Verdict};
+
+/// What `join().unwrap()` and `thread::scope` say in place of a worker's message.
+const OPAQUE: [&str; 2] = ["Any { .. }", "a scoped thread panicked"];
+
+/// How many panics there have been outside [`catch`], and the latest of them.
+static UNCAUGHT: AtomicU64 = AtomicU64::new(0);
+static LATEST: Mutex<String> = Mutex::new(String::new());
 
 thread_local! {
     static IS_CATCHING: Cell<bool> = const { Cell::new(false) };
@@ -30,6 +38,11 @@ impl Panic {
     pub fn describe(&self) -> String {
         format!("panicked at {}: {}", self.place, self.message)
     }
+
+    pub fn blamed_on(&self, solver: &str) -> Failure {
+        let (cause, detail) = (self.place.clone(), Some(self.describe()));
+        Failure { cause, detail, is_panic: true, ..Failure::new(Verdict::RunTimeError, solver) }
+    }
 }
 
 pub(super) fn catch<T>(action: impl FnOnce() -> T) -> Result<T, Panic> {
@@ -41,21 +54,32 @@ pub(super) fn catch<T>(action: impl FnOnce() -> T) -> Result<T, Panic> {
                 PLACE.set(info.location().map(ToString::to_string));
                 BACKTRACE.set(BACKTRACE.take().map(|_| Backtrace::capture()));
             }
-            false => existing(info),
+            false => {
+                let _ = LATEST
+                    .lock()
+                    .map(|mut latest| *latest = info.to_string().replacen('\n', " ", 1));
+                UNCAUGHT.fetch_add(1, Relaxed);
+                existing(info);
+            }
         }));
     });
 
-    let was_catching = IS_CATCHING.replace(true);
+    let (was_catching, uncaught) = (IS_CATCHING.replace(true), UNCAUGHT.load(Relaxed));
     let result = panic::catch_unwind(AssertUnwindSafe(action));
     IS_CATCHING.set(was_catching);
     result.map_err(|payload| {
         let text = payload.downcast_ref::<String>().map(String::as_str);
         let message = text.or_else(|| payload.downcast_ref::<&str>().copied());
-        Panic {
-            place: PLACE.take().unwrap_or_else(|| "an unknown place".to_owned()),
-            message: message.unwrap_or("no message").to_owned(),
-            early_exit: payload.downcast().ok(),
+        let (place, mut message) = (PLACE.take(), message.unwrap_or("no message").to_owned());
+        let is_opaque = place.is_none() || OPAQUE.iter().any(|words| message.contains(words));
+        if is_opaque
+            && UNCAUGHT.load(Relaxed) > uncaught
+            && let Ok(latest) = LATEST.lock()
+        {
+            message += &format!("\nJust before, another thread {latest}");
         }
+        let place = place.unwrap_or_else(|| "an unknown place".to_owned());
+        Panic { place, message, early_exit: payload.downcast().ok() }
     })
 }
 

@@ -12,7 +12,7 @@ use super::process::{Host, Run, Way};
 use super::python::Warm;
 use super::{Language, Program, Runner};
 use crate::harness::Fault;
-use crate::harness::report::count_of;
+use crate::text::count_of;
 
 /// How often a failure in a warm interpreter is tried the plain way. It may depend on chance.
 pub(super) const PLAIN_TRIES: u32 = 3;

@@ -22,7 +22,7 @@ pub(crate) struct Scanned {
 }
 
 #[derive(Debug, Clone, Copy)]
-struct Place {
+struct LineAndColumn {
     line: u64,
     column: u64,
 }
@@ -36,10 +36,10 @@ pub(crate) struct Reader<'a> {
     /// How many bytes the source has given.
     received: u64,
     exhausted: bool,
-    place: Place,
+    place: LineAndColumn,
     after_carriage_return: bool,
     token: String,
-    token_place: Place,
+    token_place: LineAndColumn,
     /// The case that errors are reported in.
     pub case: Option<u64>,
 }
@@ -49,7 +49,7 @@ impl<'a> Reader<'a> {
     pub fn new(source: impl Read + 'a) -> Self {
         let mut decoder = DecodeReaderBytesBuilder::new();
         decoder.utf8_passthru(true).strip_bom(true);
-        let place = Place { line: 1, column: 1 };
+        let place = LineAndColumn { line: 1, column: 1 };
         Self {
             source: Box::new(decoder.build(Uninterrupted(source))),
             buffer: vec![0; BUFFER_BYTES],
@@ -126,7 +126,7 @@ impl<'a> Reader<'a> {
         let scanned = fast_path(self.buffered());
         if scanned.bytes > 0 {
             self.start += scanned.bytes;
-            self.place = Place { line: self.place.line + scanned.lines, column: 1 };
+            self.place = LineAndColumn { line: self.place.line + scanned.lines, column: 1 };
             self.after_carriage_return = false;
         }
     }
@@ -220,7 +220,7 @@ impl<'a> Reader<'a> {
         self.start += width;
         match separator {
             '\n' if self.after_carriage_return => {}
-            '\n' | '\r' => self.place = Place { line: self.place.line + 1, column: 1 },
+            '\n' | '\r' => self.place = LineAndColumn { line: self.place.line + 1, column: 1 },
             _ => self.place.column += 1,
         }
         self.after_carriage_return = separator == '\r';

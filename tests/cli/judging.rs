@@ -58,7 +58,7 @@ fn a_likely_cause_is_named() {
     needs!("gcc");
     let source = "#include <stdio.h>\nint main() { printf(\"%I64d\", 1LL << 40); }";
     let scratch = one_test("", "1099511627776").with("sol.c", source);
-    assert_mentions(&scratch.json("stress sol.c --tests t", 1)["remarks"], "%lld");
+    assert_mentions(&scratch.json("stress sol.c --tests t", 1)["notes"], "%lld");
 }
 
 #[test]

@@ -246,7 +246,7 @@ fn steps(choices: &mut Choices<'_>) {
 }
 
 #[test]
-fn a_property_never_runs_in_the_mutator_on_anything_new() {
+fn a_property_never_runs_in_the_mutator() {
     thread_local!(static CALLS: Cell<u32> = const { Cell::new(0) });
     let property = crosscheck::property(|choices| {
         CALLS.set(CALLS.get() + 1);
@@ -257,8 +257,7 @@ fn a_property_never_runs_in_the_mutator_on_anything_new() {
     for seed in 0..300 {
         let (mut bytes, calls) = ([&parent[..], &[0; MOST_BYTES]].concat(), CALLS.get());
         let len = target.mutate(&mut bytes, parent.len(), MOST_BYTES, seed);
-        // It reads the parent once, which the fuzzer has run before.
-        assert_eq!(CALLS.get() - calls, u32::from(seed == 0));
+        assert_eq!(CALLS.get(), calls);
         let is_kept = target.check(&bytes[..len]);
         assert!(!is_kept || bytes.starts_with(b"\xccck1"));
         kept += u32::from(is_kept);
@@ -291,4 +290,52 @@ fn a_property_that_fails_under_the_fuzzer_is_shrunk_and_saved_for_its_test() {
 #[ignore = "runs in a package of its own"]
 fn the_steps() {
     crosscheck::property(steps).test();
+}
+
+#[test]
+fn a_corpus_that_no_longer_fits_fails_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("old"), b"\xccck1\x07").unwrap();
+    let mut calls = 0;
+    crosscheck::property(|it| (calls += 1, (it.int(0..9) == 7).then(|| it.reject())).0)
+        .test_corpus(folder.path());
+    assert_eq!(calls, 1);
+}
+
+#[test]
+fn an_input_that_is_too_long_for_an_entry_is_still_reached() {
+    let package = tempfile::tempdir().unwrap();
+    for shortest in [0, 5_000] {
+        let generate = move |it: &mut Choices<'_>| it.vec(shortest..=6_000, |it| it.int(0..2_u8));
+        let is_wrong = |list: &Vec<u8>| list.len() > 5_100;
+        let problem = Problem::new("long", generate, |_| false).solver("fast", is_wrong);
+        let property =
+            crosscheck::property(move |it| assert!(!is_wrong(&generate(it)))).named("long");
+        for target in [
+            target(problem, package.path()),
+            property.into_fuzz_target(package.path(), replace_operand),
+        ] {
+            let report = message_of(|| drop(fuzz(&target, b"", 50_000)));
+            assert!(report.contains("to 5,101 items"), "{report:.300}");
+        }
+    }
+}
+
+#[test]
+fn a_fuzzer_that_can_make_no_input_is_stopped() {
+    let report = message_of(|| drop(fuzz(&passing(|it| it.reject()), b"", 50_000)));
+    assert!(report.contains("the generator rejects them all"), "{report}");
+}
+
+#[test]
+fn a_crash_is_minimized_without_being_run() {
+    let target = crosscheck::property(|_| unreachable!())
+        .into_fuzz_target(Path::new("unused"), replace_operand);
+    let crash = b"\xccck1\x03\x05\x29\x06";
+    let shorter = (0..500).map(|seed| {
+        let mut bytes = crash.to_vec();
+        let len = target.mutate(&mut bytes, crash.len(), crash.len() - 1, seed);
+        bytes[..len].to_vec()
+    });
+    assert!(Vec::from_iter(shorter).contains(&b"\xccck1\x02\x29\x06".to_vec()));
 }

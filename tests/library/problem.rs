@@ -335,3 +335,12 @@ fn neither_threads_nor_speed_change_the_shrunk_input() {
     };
     assert_eq!(run(1, 0), run(5, 5_000));
 }
+
+#[test]
+fn one_input_that_nothing_was_compared_with_is_no_agreement() {
+    let alone = Problem::with_partial_reference("big", |it| it.int(0..9), |_| None)
+        .solver("one", |&it: &u8| it);
+    assert_eq!(alone.check(&1).verdict(), Verdict::CouldNotCheck);
+    let report = alone.solver("other", |&it| it).check(&1);
+    assert_eq!((report.verdict(), report.skipped), (Verdict::Agreed, 1));
+}

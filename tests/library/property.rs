@@ -131,7 +131,7 @@ fn it_is_named_after_its_test_and_replayed_past_its_fix() {
     package
         .test(test, &[("LIMIT", "50")])
         .fails()
-        .says("library::property::two_in_one_test 2: run time error");
+        .says("library::property::two_in_one_test 2: panic");
     let file = "library.property.two_in_one_test-2/001.choices";
     assert_eq!(package.saved(file), "crosscheck choices 1\n50\n# 50\n");
     package.test(test, &[("LIMIT", "40")]).fails().says("which still fails");
@@ -149,4 +149,84 @@ fn a_lock_that_a_rejection_poisoned_is_no_counterexample() {
         choices.int::<u64>(..);
     });
     assert!(report.counterexample.is_none() && report.fault.unwrap().message.contains("poisons"));
+}
+
+#[test]
+fn a_long_list_of_fixed_length_is_not_run_once_for_each_smaller_size() {
+    let mut calls = 0;
+    let report = run(|choices| {
+        calls += u32::from(choices.vec(512..=512, Choices::bool) == [false; 512]);
+        panic!("always");
+    });
+    assert_eq!(report.counterexample.unwrap().minimality, Minimality::Smallest);
+    assert!(calls < 30, "{calls}");
+}
+
+#[test]
+fn a_workers_panic_is_shown_by_its_message() {
+    let joined = run(|choices| {
+        let number: u8 = choices.int(..);
+        std::thread::spawn(move || assert!(number < 9, "died on {number}")).join().unwrap();
+    });
+    let scoped = run(|choices| {
+        let number: u8 = choices.int(..);
+        std::thread::scope(|it| _ = it.spawn(|| assert!(number < 9, "died on {number}")));
+    });
+    for report in [joined, scoped] {
+        assert!(report.to_string().contains("died on 9\n"), "{report}");
+    }
+}
+
+#[test]
+fn the_search_climbs_towards_a_target() {
+    // Each digit matches its place, which chance all but never gives.
+    let matches = |choices: &mut Choices<'_>| {
+        let digits = choices.vec(10..=10, |it| it.int(0..10));
+        digits.iter().zip([3, 1, 4, 1, 5, 9, 2, 6, 5, 3]).filter(|(it, want)| *it == want).count()
+            as u32
+    };
+    let settings = Settings::default().cases(20_000);
+    let climb = |is_guided: bool, most: u32| {
+        property(|choices| {
+            let score = matches(choices);
+            choices.target(if is_guided { f64::from(score) } else { f64::NAN });
+            assert!(score <= most);
+        })
+        .run(&settings)
+    };
+    assert_eq!(climb(false, 9).verdict(), Verdict::Agreed);
+    assert_eq!(climb(true, 9).counterexample.unwrap().input, "[3, 1, 4, 1, 5, 9, 2, 6, 5, 3]");
+    assert!(climb(true, 10).to_string().contains("the highest score was 10, on [3, 1, 4,"));
+}
+
+#[test]
+#[ignore = "runs in a package of its own"]
+fn noisy() {
+    property(|choices| {
+        let number = choices.int(0..999);
+        println!("log {number}");
+        assert!(number < 700);
+    })
+    .test();
+}
+
+#[test]
+fn the_output_of_the_final_case_is_marked() {
+    for isolated in ["0", "1"] {
+        let ran = Package::new().test("property::noisy", &[("CROSSCHECK_ISOLATED", isolated)]);
+        let (_, after) = ran.printed.split_once("the final case starts here").expect(&ran.printed);
+        let logs = Vec::from_iter(after.lines().filter(|line| line.starts_with("log")));
+        assert_eq!(logs, ["log 700"]);
+    }
+}
+
+#[test]
+fn proptests_variable_may_be_empty_zero_or_malformed() {
+    let run = |cases| {
+        Package::new()
+            .test("property::two_in_one_test", &[("LIMIT", "50"), ("PROPTEST_CASES", cases)])
+    };
+    run("").fails().says("assertion failed").never_says("warning");
+    run("many").fails().says("assertion failed").says("\"many\" is ignored");
+    run("0").passes().says("no case was run");
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fs;
 
-use crosscheck::{Choices, Problem, Settings};
+use crosscheck::{Choices, Machine, Problem, Report, Settings, Verdict, property};
 
 use crate::package::{Package, variable};
 
@@ -19,17 +19,112 @@ fn a_problem() {
 }
 
 #[test]
-fn a_file_that_an_edit_has_disarmed_is_seen() {
+fn a_file_that_an_edit_has_disarmed_fails_the_test_until_it_is_deleted() {
     let package = Package::new();
     package.test(TEST, &[("NAME", "sum"), ("LIMIT", "50")]).fails();
     package.test(TEST, &[("NAME", "sum"), ("LIMIT", "999")]).passes().never_says("warning");
-    let edited = [("NAME", "sum"), ("LIMIT", "999"), ("STEP", "2"), ("NEXTEST", "1")];
-    package
-        .test(TEST, &edited[..3])
-        .passes()
-        .says("001.choices")
-        .says("now make another input: 100");
-    package.test(TEST, &edited).fails().says("now make another input: 100");
+    let (edited, file) =
+        ([("NAME", "sum"), ("LIMIT", "999"), ("STEP", "3")], package.path("sum/001.choices"));
+    let ran = package.test(TEST, &edited).fails().says("now make another input: 150");
+    ran.says(&format!("To accept that, delete {}", file.display()));
+    fs::write(&file, "crosscheck choices 1\n<<<<<<< HEAD\n").unwrap();
+    package.test(TEST, &edited).fails().says("word 1 is no integer").says("To accept that");
+    fs::remove_file(file).unwrap();
+    package.test(TEST, &edited).passes();
+}
+
+/// The report on `new` with what `old` has saved. Only that file can find the bug.
+fn after_an_edit(old: impl FnMut(&mut Choices<'_>), new: impl FnMut(&mut Choices<'_>)) -> Report {
+    let folder = tempfile::tempdir().unwrap();
+    let settings = Settings::default().save_in(folder.path());
+    assert!(property(old).run(&settings).counterexample.is_some());
+    property(new).run(&settings.cases(1))
+}
+
+#[test]
+fn reordered_options_and_operations_are_recovered() {
+    let picks = |options: [char; 7]| {
+        move |it: &mut Choices<'_>| assert_ne!(it.vec(..=3, |it| it.pick(&options)), ['f', 'b'])
+    };
+    let (old, new) = (['a', 'b', 'c', 'd', 'e', 'f', 'g'], ['f', 'a', 'g', 'e', 'c', 'd', 'b']);
+    assert_eq!(after_an_edit(picks(old), picks(new)).verdict(), Verdict::RunTimeError);
+
+    let steps = |names: [&'static str; 3], limit: u32| {
+        move |choices: &mut Choices<'_>| {
+            let add = |machine: Machine<'static, u32>, name| {
+                machine.operation(name, move |sum, choices| match name {
+                    "add" => *sum += choices.int(0..=500_u32),
+                    "check" => assert!(*sum < limit),
+                    _ => *sum = 0,
+                })
+            };
+            names.into_iter().fold(Machine::new(0), add).run(choices, ..=9);
+        }
+    };
+    let (old, new) = (["add", "clear", "check"], ["check", "add", "clear"]);
+    assert_eq!(after_an_edit(steps(old, 990), steps(new, 990)).verdict(), Verdict::RunTimeError);
+    let mended = after_an_edit(steps(old, 990), steps(new, 9_999));
+    assert_eq!((mended.verdict(), mended.replayed), (Verdict::Agreed, 1), "{mended}");
+}
+
+#[test]
+fn a_constant_that_becomes_a_draw_is_recovered() {
+    let old = |it: &mut Choices<'_>| assert!(it.int(0..=1000) <= 990);
+    let after = |it: &mut Choices<'_>| assert!(it.int(0..=1000) <= 990 || it.int(0..=99) != 42);
+    let before = |it: &mut Choices<'_>| {
+        let (level, size) = (it.int(0..=9), it.int(0..=1000));
+        assert!(size <= 990 || level != 4);
+    };
+    assert_eq!(after_an_edit(old, after).counterexample.unwrap().input, "991\n42");
+    assert_eq!(after_an_edit(old, before).counterexample.unwrap().input, "4\n991");
+}
+
+#[test]
+fn a_problems_input_is_recovered_from_its_debug_form() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = "crosscheck choices 1\n2 104 105 7919\n# (31337, \"hi\", 7919)\n";
+    fs::write(folder.path().join("001.choices"), file).unwrap();
+    let generate = |it: &mut Choices<'_>| {
+        let (last, first) = (1 + it.int(0..99_999), it.int(0..99_999));
+        (first, it.string(..9, ..), last)
+    };
+    let problem = Problem::new("moved", generate, |_| false)
+        .solver("fast", |it| *it == (31337, "hi".into(), 7919));
+    let report = problem.run(&Settings::default().cases(1).save_in(folder.path()));
+    assert_eq!(report.verdict(), Verdict::WrongAnswer, "{report}");
+}
+
+#[test]
+fn one_that_is_now_rejected_is_no_agreement() {
+    let new = |it: &mut Choices<'_>| _ = (it.int(0..=1000) % 2 == 1).then(|| it.reject());
+    let report = after_an_edit(|it| assert!(it.int(0..=1000) <= 990), new);
+    assert!(report.fault.unwrap().message.contains("To accept that, delete"));
+}
+
+#[test]
+#[ignore = "runs in a package of its own"]
+fn some_properties() {
+    for kind in variable("KINDS").chars() {
+        property(|it| match kind {
+            'n' => _ = it.int(0..=1000),
+            's' => _ = it.string(..3, "ab"),
+            _ => assert!(it.int(0..=1000) <= 990),
+        })
+        .test();
+    }
+}
+
+#[test]
+fn it_follows_its_property_when_others_come_and_go() {
+    let after = |kinds| {
+        let (package, test) = (Package::new(), "saved::some_properties");
+        package.test(test, &[("KINDS", "nx")]).fails();
+        package.test(test, &[("KINDS", kinds), ("PROPTEST_CASES", "1")]).fails()
+    };
+    for kinds in ["x", "nnx", "snx", "xs"] {
+        after(kinds).says("some_properties-2/001.choices, which still fails");
+    }
+    after("ssx").says("move it to counterexamples/library.saved.some_properties-3");
 }
 
 #[test]
@@ -105,10 +200,9 @@ fn a_property_may_draw_more_or_reject_once_it_is_fixed() {
                     choices.reject();
                 }
             };
-            let machine = |it: &mut Choices<'_>| {
-                crosscheck::Machine::new(()).operation("put", put).run(it, ..3)
-            };
-            crosscheck::property(machine).run(&Settings::default().save_in(folder.path()))
+            let machine =
+                |it: &mut Choices<'_>| Machine::new(()).operation("put", put).run(it, ..3);
+            property(machine).run(&Settings::default().save_in(folder.path()))
         };
         assert_eq!(run(3).counterexample.unwrap().input, "put(3)");
         assert_eq!(run(9).warnings, [""; 0]);

@@ -5,7 +5,7 @@ mod finding;
 mod foreign;
 mod fuzzing;
 mod machine;
-mod mishaps;
+
 mod package;
 mod problem;
 mod property;
@@ -15,6 +15,7 @@ mod reports;
 mod saved;
 mod shrinking;
 mod strategy;
+mod supervision;
 #[path = "../support/mod.rs"]
 mod support;
 mod table;

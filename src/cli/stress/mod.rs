@@ -12,8 +12,9 @@ use super::progress::with_progress;
 use super::reproduce::command_line;
 use super::{Error, Status, json};
 use crate::Report;
-use crate::harness::report::{TestResult, printable};
+use crate::harness::report::TestResult;
 use crate::program::{Cost, Named, NamedFiles, Protocol, StressOptions, StressReport, TokenRules};
+use crate::text::printable;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 

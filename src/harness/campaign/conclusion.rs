@@ -1,31 +1,25 @@
 //! From a failing case to a counterexample: shrink it, run the result again, and save it.
 
-use crate::harness::erased::{AnyCase, Erasable, unboxed};
 use crate::harness::report::Reduction;
 use crate::harness::{
-    Choices, Counterexample, Failure, Finding, Minimality, Purpose, Report, Settings, Subject,
-    Tally, Verdict, View, debug_text, shrink, store,
+    Choices, Counterexample, Failure, Finding, Minimality, Progress, Purpose, Report, Settings,
+    Subject, Verdict, View, shrink, store,
 };
+use crate::text::debug_form;
 
 /// How often the final input is run again to see whether its failure repeats.
 const RERUNS: usize = 3;
 
-/// Shrinks a finding, runs the result again, saves it, and enters it in `report`.
-pub(crate) fn conclude<C: Erasable>(
-    subject: Subject<'_, C>,
+pub(super) fn conclude(
+    subject: Subject<'_>,
     settings: &Settings,
-    finding: Finding<C>,
-    report: &mut Report,
-) {
-    subject.erased(|subject| conclude_erased(subject, settings, finding.erased(), report));
-}
-
-pub(super) fn conclude_erased(
-    subject: Subject<'_, AnyCase>,
-    settings: &Settings,
-    finding: Finding<AnyCase>,
-    report: &mut Report,
-) {
+    finding: Finding,
+    mut report: Report,
+) -> Report {
+    if report.failed_test().is_some() && !can_shrink(&subject, &finding) {
+        let shown = subject.view.shown(&finding.case);
+        return report.with_counterexample(Counterexample::new(shown, finding.failure));
+    }
     let finding = wrong_answer_behind(&subject, &finding.failure).unwrap_or(finding);
     let reduction = Reduction::starting_at(&subject, &finding);
     // A test is a file already, and a copy would keep its answer after the user has corrected it.
@@ -35,7 +29,7 @@ pub(super) fn conclude_erased(
     let shrunk = shrink::shrink(subject, settings, finding);
     report.warnings.extend(shrunk.warnings);
     let mut finding = shrunk.finding;
-    let mut deterministic = repeats(&subject, &mut finding);
+    let mut deterministic = repeats(&subject, settings, &mut finding);
     if let (Some(record), Some(false)) = (timed, deterministic)
         && let Ok((case, record)) = subject.generator.make(Choices::replay(&record.choices))
     {
@@ -50,31 +44,29 @@ pub(super) fn conclude_erased(
     let unsaved = Settings { folder: None, ..settings.clone() };
     let is_test = test.is_some_and(|it| it == subject.view.text(&finding.case));
     let settings = if is_test { &unsaved } else { settings };
-    report.counterexample = Some(Counterexample {
+    let counterexample = Counterexample {
         minimality,
         candidates: shrunk.candidates,
         enumerated: shrunk.enumerated,
         deterministic,
         reduction: Some(reduction.ending_at(&subject, &finding)),
         ..save(subject.view, subject.format.is_some(), settings, &finding, &mut report.warnings)
-    });
+    };
+    report.with_counterexample(counterexample)
 }
 
-/// Only shrinks a finding, and returns the best case.
-pub(crate) fn shrunk<C: Erasable>(
-    subject: Subject<'_, C>,
-    settings: &Settings,
-    finding: Finding<C>,
-) -> C {
-    unboxed(subject.erased(|it| shrink::shrink(it, settings, finding.erased())).finding.case)
+fn can_shrink(subject: &Subject<'_>, finding: &Finding) -> bool {
+    let mut generators = [Some(subject.generator), subject.editor].into_iter().flatten();
+    subject.oracle.can_judge_others(&finding.failure)
+        && generators.any(|generator| generator.tape_of(&finding.case).is_some())
 }
 
 /// Saves a finding as it is, if the settings name a folder.
-pub(crate) fn save<C>(
-    view: &dyn View<C>,
+pub(crate) fn save(
+    view: &dyn View,
     has_format: bool,
     settings: &Settings,
-    finding: &Finding<C>,
+    finding: &Finding,
     warnings: &mut Vec<String>,
 ) -> Counterexample {
     let saved = settings.folder.as_ref().and_then(|folder| {
@@ -87,34 +79,40 @@ pub(crate) fn save<C>(
     Counterexample {
         saved,
         tape,
-        ..Counterexample::new(view, &finding.case, finding.failure.clone())
+        ..Counterexample::new(view.shown(&finding.case), finding.failure.clone())
     }
 }
 
 /// Behind a broken law there is usually one input with a wrong answer, which is easier to debug.
-fn wrong_answer_behind<C>(subject: &Subject<'_, C>, failure: &Failure) -> Option<Finding<C>> {
+fn wrong_answer_behind(subject: &Subject<'_>, failure: &Failure) -> Option<Finding> {
     failure.law_inputs.iter().find_map(|tape| {
         let (case, record) = subject.generator.make(Choices::replay(tape)).ok()?;
-        let failure = subject.evaluate(&case, Purpose::Search, &mut Tally::default()).ok()??;
+        let failure = *subject.evaluate(&case, Purpose::Search).ok()?.failure?;
         failure.expected.is_some().then_some(Finding { case, record: Some(record), failure })
     })
 }
 
 /// Whether the same input fails in the same way again, or `None` if that was not found out. These
 /// runs also bring the backtrace, which would be too slow to take on every failure.
-fn repeats<C>(subject: &Subject<'_, C>, finding: &mut Finding<C>) -> Option<bool> {
+fn repeats(subject: &Subject<'_>, settings: &Settings, finding: &mut Finding) -> Option<bool> {
     let answer_of = |failure: &Failure| match failure.actual.as_deref() {
         // Other verdicts cut the output off at no fixed point.
         _ if failure.verdict != Verdict::WrongAnswer => None,
-        Some(answer) if subject.view.has_debug_answers() => Some(debug_text::canonical(answer)),
+        Some(answer) if subject.view.has_debug_answers() => Some(debug_form::canonical(answer)),
         answer => answer.map(str::to_owned),
     };
     let first = &mut finding.failure;
-    for _ in 0..if first.is_timed() { 1 } else { RERUNS } {
-        let again = subject.evaluate(&finding.case, Purpose::Repeat(first), &mut Tally::default());
-        match again.ok()? {
+    for later in (0..if first.is_timed() { 1 } else { RERUNS }).rev() {
+        if later == 0 {
+            (settings.watch)(Progress::FinalRun);
+        }
+        match subject.evaluate(&finding.case, Purpose::Repeat(first)).ok()?.failure {
+            // No other case runs now, so a panic on another thread is this one's.
+            Some(again) if again.is_panic => {
+                (first.backtrace, first.detail) = (again.backtrace, again.detail)
+            }
             Some(again) if answer_of(&again) == answer_of(first) => {
-                first.backtrace = again.backtrace;
+                first.backtrace = again.backtrace
             }
             _ => return Some(false),
         }

@@ -2,30 +2,26 @@
 //! saved counterexamples, then from a search. The first failure is shrunk, saved and reported.
 
 mod conclusion;
-mod files;
+#[cfg(all(feature = "cli", unix))]
+mod given;
+mod recovery;
+mod saved;
 
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::path::Path;
 use std::time::Instant;
 
-pub(crate) use conclusion::{conclude, save, shrunk};
-pub(crate) use files::Given;
+pub(crate) use conclusion::save;
 
-use super::erased::{AnyCase, Erasable};
-use super::report::count_of;
-use super::search::{End, Listed, Schedule, Search};
+use super::report::FoundIn;
+pub(crate) use super::search::End;
+use super::search::{Chunk, Listed, Schedule, Search, Searched};
 use super::settings::{Engine, Settings};
-use super::{Counterexample, Fault, Finding, Purpose, Report, Subject, Tally};
+use super::{Case, Fault, NoCase, Progress, Purpose, Recipe, Record, Report, Subject, Tally};
+use crate::text::count_of;
 
-pub(crate) fn run<C: Erasable>(
-    subject: Subject<'_, C>,
-    settings: &Settings,
-    given: Option<Given<'_, C>>,
-) -> Report {
-    subject.erased(|subject| run_erased(subject, settings, given.map(Given::erased)))
-}
-
-struct Campaign<'a> {
-    subject: Subject<'a, AnyCase>,
+pub(crate) struct Campaign<'a> {
+    pub subject: Subject<'a>,
     settings: &'a Settings,
     report: Report,
     tally: Tally,
@@ -35,46 +31,74 @@ struct Campaign<'a> {
 }
 
 /// Whether the campaign goes on to its next source of cases.
-type Stage = ControlFlow<End<AnyCase>>;
+pub(crate) type Stage<T = ()> = ControlFlow<End, T>;
 
-fn run_erased(
-    subject: Subject<'_, AnyCase>,
-    settings: &Settings,
-    given: Option<Given<'_, AnyCase>>,
-) -> Report {
-    let (started, report) = (Instant::now(), Report::new(&subject, settings.seed));
-    let mut campaign =
-        Campaign { subject, settings, report, tally: Tally::default(), unchecked: None };
-    let end = campaign.check_every_source(given).break_value();
-    let Campaign { mut report, tally, unchecked, .. } = campaign;
-    report.count(&tally);
-    match end {
-        None | Some(End::Finished | End::Stopped) => {
-            report.fault = unchecked.or_else(|| nothing_compared(&tally));
-        }
-        Some(End::Faulted(fault)) => report.fault = Some(fault),
-        Some(End::Failed(finding)) => {
-            report.warnings.extend(unchecked.map(|fault| fault.message));
-            if report.failed_test().is_some() && !can_shrink(&subject, &finding) {
-                let Finding { case, failure, .. } = *finding;
-                report.counterexample = Some(Counterexample::new(subject.view, &case, failure));
-            } else {
-                conclusion::conclude_erased(subject, settings, *finding, &mut report);
-            }
-        }
+impl<'a> Campaign<'a> {
+    /// Reports on the cases that `stages` has it check.
+    pub fn run(
+        subject: Subject<'a>,
+        settings: &'a Settings,
+        stages: impl FnOnce(&mut Self) -> Stage,
+    ) -> Report {
+        let (started, report) = (Instant::now(), Report::on(&subject, settings.seed));
+        let mut campaign =
+            Self { subject, settings, report, tally: Tally::default(), unchecked: None };
+        let end = stages(&mut campaign).break_value().unwrap_or_default();
+        let mut report = campaign.end(end);
+        (report.interrupted, report.elapsed) = (settings.interrupt.is_raised(), started.elapsed());
+        report
     }
-    report.interrupted = settings.interrupt.is_raised();
-    report.elapsed = started.elapsed();
-    report
-}
 
-impl Campaign<'_> {
-    fn check_every_source(&mut self, given: Option<Given<'_, AnyCase>>) -> Stage {
-        if let Some(given) = given {
-            self.check_given(given)?;
-        }
+    fn end(self, end: End) -> Report {
+        let Self { subject, settings, report, tally, unchecked } = self;
+        let mut report = report.with_evidence(&tally);
+        let (finding, fault) = match end {
+            End::Failed(finding) => (Some(*finding), None),
+            End::Faulted(fault) => (subject.oracle.discarded_failure(), Some(fault)),
+            End::Finished | End::Stopped => (subject.oracle.discarded_failure(), None),
+        };
+        let Some(finding) = finding else {
+            return fault.or(unchecked).into_iter().fold(report, Report::with_fault);
+        };
+        report.warnings.extend(unchecked.map(|fault| fault.message));
+        conclusion::conclude(subject, settings, finding, report)
+    }
+
+    /// The usual stages.
+    pub fn replay_and_search(&mut self) -> Stage {
         self.replay_saved()?;
         self.search()
+    }
+
+    /// Checks the cases of a fuzzer's `file`. One that the generator no longer makes is passed over.
+    pub fn replay(&mut self, file: Option<&Path>, recipes: &[Recipe]) -> Stage {
+        self.enter_file(file);
+        for recipe in recipes {
+            let Searched { tally, end, .. } = match self.subject.make(recipe) {
+                Ok(made) => self.check([made]),
+                Err(NoCase::Fault(fault)) => return Break(End::Faulted(fault)),
+                Err(_) => continue,
+            };
+            self.tally.add(&tally);
+            if !matches!(end, End::Finished) {
+                return Break(end);
+            }
+        }
+        self.enter_file(None);
+        Continue(())
+    }
+
+    /// Puts any failure from now on down to `file`.
+    fn enter_file(&mut self, file: Option<&Path>) {
+        (self.settings.watch)(Progress::Replaying(file));
+        self.report.found_in = file.map(|path| FoundIn::Saved(path.into())).unwrap_or_default();
+    }
+
+    fn check(&self, cases: impl IntoIterator<Item = (Case, Option<Record>)>) -> Searched {
+        let Self { subject, settings, .. } = *self;
+        let (deadline, subject) = (settings.deadline(None), Subject { shared: None, ..subject });
+        let search = Search { subject, settings, deadline: &deadline, purpose: Purpose::Search };
+        search.run(&mut std::iter::once(Ok(Chunk::of(cases))))
     }
 
     /// Checks new cases, and records up to which size they were exhaustive.
@@ -82,7 +106,8 @@ impl Campaign<'_> {
         let Self { subject, settings, ref mut report, .. } = *self;
         let deadline = settings.deadline(settings.time);
         let search = Search { subject, settings, deadline: &deadline, purpose: Purpose::Search };
-        let searched = search.run(Schedule::new(subject, settings, &deadline));
+        let mut schedule = Schedule::new(subject, settings, &deadline);
+        let searched = search.run_in_rounds(&mut schedule);
         self.tally.add(&searched.tally);
 
         match searched.compared {
@@ -94,6 +119,10 @@ impl Campaign<'_> {
         if let End::Failed(_) | End::Faulted(_) = searched.end {
             return Break(searched.end);
         }
+        report.notes.extend(schedule.corpus.best.map(|(score, case)| {
+            let input = String::from_utf8_lossy(&subject.view.text(&case)).replace('\n', "; ");
+            format!("the highest score was {score}, on {input:.200}")
+        }));
         let is_late = matches!(searched.end, End::Stopped) && !settings.interrupt.is_raised();
         let has_swept =
             |size| [Some(Listed::UpTo(size)), Some(Listed::Everything)].contains(&searched.listed);
@@ -109,20 +138,4 @@ impl Campaign<'_> {
         });
         Continue(())
     }
-}
-
-fn can_shrink<C>(subject: &Subject<'_, C>, finding: &Finding<C>) -> bool {
-    let mut generators = [Some(subject.generator), subject.editor].into_iter().flatten();
-    subject.oracle.can_judge_others(&finding.failure)
-        && generators.any(|generator| generator.tape_of(&finding.case).is_some())
-}
-
-fn nothing_compared(tally: &Tally) -> Option<Fault> {
-    (tally.cases == tally.skipped).then(|| match tally.cases {
-        0 => Fault::new("nothing was compared: no case was run"),
-        cases => Fault::new(format!(
-            "nothing was compared: the reference could not afford any of {}",
-            count_of(cases, "case")
-        )),
-    })
 }

@@ -8,9 +8,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use fastrand::Rng;
 use grammar::{Grammar, Input};
-use toy::{Kind, Outcome, Toy};
+use toy::{Kind, Toy, Truth};
 
-use super::{Control, Minimality, Report, Settings, campaign};
+use super::{Campaign, Control, Minimality, Report, Settings};
 
 const TRIALS: u64 = 4_000;
 
@@ -29,7 +29,7 @@ fn every_claim_is_true() {
             1 => settings.exhaustive(rng.usize(..6)),
             _ => settings,
         };
-        let report = campaign::run(toy.subject(), &settings, None);
+        let report = Campaign::run(toy.subject(), &settings, Campaign::replay_and_search);
         let context = format!("seed {seed}: {toy:?}\n{report}");
         let made = [
             check_coverage(&toy, &inputs, &report, &context),
@@ -84,8 +84,8 @@ fn check_minimality(
     let file: Vec<&Input> =
         found.input.split_inclusive('\n').map(|it| made(it).expect(context)).collect();
     let outcome =
-        |file: &[&Input]| toy.outcome(&file.iter().map(|it| it.values.clone()).collect::<Vec<_>>());
-    assert_eq!(outcome(&file), Outcome::Fails(found.verdict), "{context}");
+        |file: &[&Input]| toy.truth(&file.iter().map(|it| it.values.clone()).collect::<Vec<_>>());
+    assert_eq!(outcome(&file), Truth::Fails(found.verdict), "{context}");
 
     let claim = match found.minimality {
         Minimality::Unproved => return None,
@@ -109,8 +109,7 @@ fn check_minimality(
     let small = || inputs.iter().filter(|it| toy.kind == Kind::Batched && it.items < best.items);
     let pairs = small().flat_map(|one| small().map(move |other| vec![one, other]));
     for simpler in singles.chain(pairs.filter(|pair| pair[0].items + pair[1].items < best.items)) {
-        let is_refuted =
-            [Outcome::Fails(found.verdict), Outcome::Skipped].contains(&outcome(&simpler));
+        let is_refuted = [Truth::Fails(found.verdict), Truth::Skipped].contains(&outcome(&simpler));
         assert!(!is_refuted, "{simpler:?} is simpler\n{context}");
     }
     Some(claim)

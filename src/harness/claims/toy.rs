@@ -9,10 +9,10 @@ use fastrand::Rng;
 
 use super::grammar::Grammar;
 use crate::harness::source::style::pick;
-use crate::harness::source::{Drawn, Layer, Listing, Plan};
+use crate::harness::source::{Drawn, Layer};
 use crate::harness::{
-    Batch, Choices, Control, Effort, Failure, Fault, Generator, NoCase, Oracle, Purpose, Shared,
-    Subject, Tally, Unit, Verdict, View,
+    Batch, Case, Choices, Control, Effort, Failure, Fault, Generator, NoCase, Oracle, Outcome,
+    Purpose, Recipe, Shared, Subject, Unit, Verdict, View,
 };
 
 type File = Vec<Vec<i64>>;
@@ -26,7 +26,7 @@ pub(super) enum Kind {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Outcome {
+pub(super) enum Truth {
     Passes,
     Skipped,
     Fails(Verdict),
@@ -67,18 +67,9 @@ impl Toy {
         }
     }
 
-    pub fn subject(&self) -> Subject<'_, File> {
-        Subject {
-            name: "toy",
-            generator: self,
-            oracle: self,
-            view: self,
-            format: None,
-            editor: None,
-            batch: (self.kind == Kind::Batched).then_some(self),
-            shared: Some(self),
-            effort: self.effort,
-        }
+    pub fn subject(&self) -> Subject<'_> {
+        let batch = (self.kind == Kind::Batched).then_some(self as _);
+        Subject { batch, shared: Some(self), ..Subject::new("toy", self, self, self, self.effort) }
     }
 
     pub fn line(case: &[i64]) -> String {
@@ -89,7 +80,7 @@ impl Toy {
         self.compared.lock().unwrap().clone()
     }
 
-    pub fn outcome(&self, file: &[Vec<i64>]) -> Outcome {
+    pub fn truth(&self, file: &[Vec<i64>]) -> Truth {
         let hits = |rate: usize, cases: &[Vec<i64>]| {
             let hash =
                 BuildHasherDefault::<DefaultHasher>::new().hash_one((self.salt, rate, cases));
@@ -97,23 +88,23 @@ impl Toy {
         };
         let any = |rate, width| file.windows(width).any(|cases| hits(rate, cases));
         match () {
-            () if any(0, 1) => Outcome::Skipped,
-            () if any(1, 1) => Outcome::Fails(Verdict::RunTimeError),
+            () if any(0, 1) => Truth::Skipped,
+            () if any(1, 1) => Truth::Fails(Verdict::RunTimeError),
             () if any(2, 1) || hits(3, &file[..1]) || any(4, 2) => {
-                Outcome::Fails(Verdict::WrongAnswer)
+                Truth::Fails(Verdict::WrongAnswer)
             }
-            () => Outcome::Passes,
+            () => Truth::Passes,
         }
     }
 
-    /// Follows a plan as a generator in another process would.
-    fn print(&self, plan: Plan<'_>, case: &mut Vec<i64>) -> Result<Drawn, NoCase> {
+    /// Follows a recipe as a generator in another process would.
+    fn print(&self, recipe: &Recipe, case: &mut Vec<i64>) -> Result<Drawn, NoCase> {
         let generate = |choices: &mut Choices<'_>| Ok(self.grammar.generate(choices));
-        let mut choices = match plan {
-            Plan::Random { seed, .. } => Choices::random(seed).keeping_tape(),
-            Plan::Replay { tape, is_lenient: true, .. } => Choices::replay(tape),
-            Plan::Replay { tape, .. } => Listing::choices(tape, Layer::UNBOUNDED),
+        let recipe = match recipe.clone() {
+            Recipe::Listed(tape, _) => Recipe::Listed(tape, Layer::UNBOUNDED),
+            recipe => recipe,
         };
+        let mut choices = recipe.choices();
         let made = choices.run(generate);
         let choices = choices.into_record().choices;
         let text = made.ok().map(|made| *case = made).map(|()| Self::line(case).into_bytes());
@@ -122,20 +113,20 @@ impl Toy {
     }
 }
 
-impl Shared<File> for Toy {
-    fn with_subject(&self, work: &mut dyn FnMut(Subject<'_, File>)) {
+impl Shared for Toy {
+    fn with_subject(&self, work: &mut dyn FnMut(Subject<'_>)) {
         work(self.subject());
     }
 }
 
-impl Generator<File> for Toy {
-    fn generate(&self, choices: &mut Choices<'_>) -> Result<File, NoCase> {
+impl Generator for Toy {
+    fn generate(&self, choices: &mut Choices<'_>) -> Result<Case, NoCase> {
         if self.kind != Kind::Text {
-            return Ok(vec![self.grammar.generate(choices)]);
+            return Ok(Case::new(vec![self.grammar.generate(choices)]));
         }
         let mut case = Vec::new();
-        let text = choices.delegate(|plan| self.print(plan, &mut case))?;
-        if text.is_empty() { Err(NoCase::Rejected) } else { Ok(vec![case]) }
+        let text = choices.delegate(|recipe, _| self.print(recipe, &mut case))?;
+        if text.is_empty() { Err(NoCase::Rejected) } else { Ok(Case::new(vec![case])) }
     }
 
     fn control(&self) -> Control {
@@ -143,46 +134,42 @@ impl Generator<File> for Toy {
     }
 }
 
-impl Oracle<File> for Toy {
-    fn check(
-        &self,
-        file: &File,
-        _: Purpose<'_>,
-        tally: &mut Tally,
-    ) -> Result<Option<Failure>, Fault> {
-        match self.outcome(file) {
-            Outcome::Passes => self.compared.lock().unwrap().extend(file.iter().cloned()),
-            Outcome::Skipped => tally.skipped += 1,
-            Outcome::Fails(verdict) => return Ok(Some(Failure::new(verdict, "toy"))),
+impl Oracle for Toy {
+    fn check(&self, case: &Case, _: Purpose<'_>) -> Result<Outcome, Fault> {
+        let file: &File = case.input();
+        match self.truth(file) {
+            Truth::Passes => self.compared.lock().unwrap().extend(file.iter().cloned()),
+            Truth::Skipped => return Ok(Outcome::skipped()),
+            Truth::Fails(verdict) => return Ok(Outcome::failed(Failure::new(verdict, "toy"))),
         }
-        Ok(None)
+        Ok(Outcome::default())
     }
 }
 
-impl View<File> for Toy {
-    fn text(&self, file: &File) -> Vec<u8> {
-        file.iter().flat_map(|case| Self::line(case).into_bytes()).collect()
+impl View for Toy {
+    fn text(&self, file: &Case) -> Vec<u8> {
+        file.input::<File>().iter().flat_map(|case| Self::line(case).into_bytes()).collect()
     }
 
     fn unit(&self) -> Option<Unit> {
         Some(if self.kind == Kind::Text { Unit::Byte } else { Unit::Item("item") })
     }
 
-    fn size(&self, file: &File) -> usize {
+    fn size(&self, file: &Case) -> usize {
         if self.kind == Kind::Text { self.text(file).len() } else { self.sizes(file).iter().sum() }
     }
 }
 
-impl Batch<File> for Toy {
+impl Batch for Toy {
     fn capacity(&self) -> usize {
         6
     }
 
-    fn join(&self, files: Vec<File>) -> File {
-        files.concat()
+    fn join(&self, files: Vec<Case>) -> Case {
+        Case::new(File::from_iter(files.into_iter().flat_map(Case::into_input::<File>)))
     }
 
-    fn sizes(&self, file: &File) -> Vec<usize> {
-        file.iter().map(|case| self.grammar.items(&mut case.iter())).collect()
+    fn sizes(&self, file: &Case) -> Vec<usize> {
+        file.input::<File>().iter().map(|case| self.grammar.items(&mut case.iter())).collect()
     }
 }

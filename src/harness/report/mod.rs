@@ -1,7 +1,5 @@
 //! What a campaign found, whatever it checked.
 
-mod excerpt;
-mod fold;
 mod prose;
 mod reduction;
 
@@ -9,10 +7,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub(crate) use excerpt::{count_of, printable};
 pub(super) use reduction::Reduction;
 
-use super::{Choice, Failure, Fault, Subject, Tally, Unit, Verdict, View};
+use super::{Choice, Failure, Fault, Shown, Subject, Tally, Unit, Verdict};
+use crate::text::count_of;
 
 /// The result of a campaign. It prints as the report that people read.
 #[derive(Debug, Clone)]
@@ -44,12 +42,9 @@ pub struct Report {
     /// How long it all took.
     pub elapsed: Duration,
     pub(crate) interrupted: bool,
-    /// The saved file that the counterexample came from.
-    pub(crate) still_fails: Option<PathBuf>,
-    /// Whether it came from the file that the campaign was to start from.
-    pub(crate) is_from_given_file: bool,
-    pub(crate) unit: Option<&'static str>,
-    pub(crate) largest: usize,
+    pub(crate) found_in: FoundIn,
+    unit: Option<&'static str>,
+    largest: usize,
     /// The user's tests that have run. They are among `cases`.
     pub(crate) tests: Vec<TestResult>,
     /// The headline's word for a run without a failure.
@@ -57,13 +52,20 @@ pub struct Report {
     /// A reason to doubt the counterexample, which is read before it.
     pub(crate) caveat: Option<String>,
     /// More lines for the end of the report.
-    pub(crate) remarks: Vec<String>,
+    pub(crate) notes: Vec<String>,
     /// The command that shows the failure again.
     pub(crate) reproduce: Option<String>,
-    /// Whether the report of a failure gives the seed and the number of cases.
-    pub(crate) tells_search: bool,
-    /// Whether a saved counterexample no longer stands for the input that it was saved for.
-    pub(crate) has_disarmed_file: bool,
+}
+
+/// Where the counterexample came from, if not from one of the user's tests.
+#[derive(Debug, Default, Clone, PartialEq)]
+pub(crate) enum FoundIn {
+    #[default]
+    Search,
+    /// The file that the campaign was to start from.
+    #[cfg(all(feature = "cli", unix))]
+    Given,
+    Saved(PathBuf),
 }
 
 #[derive(Debug, Clone)]
@@ -100,13 +102,9 @@ pub struct Counterexample {
     pub deterministic: Option<bool>,
     /// The file that holds it.
     pub saved: Option<PathBuf>,
-    pub(crate) rival: Option<String>,
-    pub(crate) layout: Option<String>,
+    pub(crate) failure: Box<Failure>,
+    pub(crate) shown: Shown,
     pub(crate) tape: Option<Vec<Choice>>,
-    pub(crate) conversation: Option<String>,
-    pub(crate) backtrace: Option<String>,
-    pub(crate) picture: Option<String>,
-    pub(crate) difference: Option<usize>,
     pub(crate) reduction: Option<Reduction>,
 }
 
@@ -122,12 +120,15 @@ pub enum Minimality {
     Smallest,
 }
 
+/// The only way to build one. It starts as a fault, and agrees only once it is given evidence.
 impl Report {
-    pub(crate) fn new<C>(subject: &Subject<'_, C>, seed: u64) -> Self {
-        Self { unit: subject.view.unit().map(Unit::name), ..Self::empty(subject.name, seed) }
+    pub(crate) const NO_CASE: &str = "nothing was compared: no case was run";
+
+    pub(crate) fn on(subject: &Subject<'_>, seed: u64) -> Self {
+        Self { unit: subject.view.unit().map(Unit::name), ..Self::new(subject.name, seed) }
     }
 
-    pub(crate) fn empty(problem: &str, seed: u64) -> Self {
+    pub(crate) fn new(problem: &str, seed: u64) -> Self {
         Self {
             problem: problem.to_owned(),
             seed,
@@ -138,27 +139,44 @@ impl Report {
             exhaustive_up_to: None,
             exhaustive: false,
             counterexample: None,
-            fault: None,
+            fault: Some(Fault::new(Self::NO_CASE)),
             warnings: Vec::new(),
             elapsed: Duration::ZERO,
             interrupted: false,
-            still_fails: None,
-            is_from_given_file: false,
+            found_in: FoundIn::Search,
             unit: None,
             largest: 0,
             agreement: "agreed",
             tests: Vec::new(),
             caveat: None,
-            remarks: Vec::new(),
+            notes: Vec::new(),
             reproduce: None,
-            tells_search: false,
-            has_disarmed_file: false,
         }
     }
 
-    pub(crate) fn count(&mut self, tally: &Tally) {
-        (self.cases, self.skipped, self.largest) = (tally.cases, tally.skipped, tally.largest);
-        self.labels = tally.labels.iter().map(|(&label, &count)| (label.into(), count)).collect();
+    /// It agrees if any case was compared.
+    pub(crate) fn with_evidence(
+        self,
+        &Tally { cases, skipped, largest, ref labels }: &Tally,
+    ) -> Self {
+        let labels = labels.iter().map(|(label, &count)| (label.to_string(), count)).collect();
+        let fault = (cases == skipped).then(|| match cases {
+            0 => Fault::new(Self::NO_CASE),
+            _ => Fault::new(format!(
+                "nothing was compared: the reference could not afford any of {}",
+                count_of(cases, "case")
+            )),
+        });
+        Self { cases, skipped, largest, labels, fault, ..self }
+    }
+
+    pub(crate) fn with_counterexample(self, counterexample: Counterexample) -> Self {
+        Self { counterexample: Some(counterexample), fault: None, ..self }
+    }
+
+    /// It then claims nothing.
+    pub(crate) fn with_fault(self, fault: Fault) -> Self {
+        Self { fault: Some(fault), exhaustive: false, exhaustive_up_to: None, ..self }
     }
 
     /// The test that the counterexample comes from.
@@ -188,26 +206,22 @@ impl Report {
 }
 
 impl Counterexample {
-    pub(crate) fn new<C>(view: &dyn View<C>, case: &C, failure: Failure) -> Self {
+    pub(crate) fn new(mut shown: Shown, mut failure: Failure) -> Self {
         Self {
             verdict: failure.verdict,
-            solver: failure.solver,
-            input: String::from_utf8_lossy(&view.text(case)).into_owned(),
-            expected: failure.expected,
-            actual: failure.actual,
-            detail: failure.detail,
+            solver: failure.solver.clone(),
+            input: std::mem::take(&mut shown.text),
+            expected: failure.expected.take(),
+            actual: failure.actual.take(),
+            detail: failure.detail.take(),
             minimality: Minimality::Unproved,
             candidates: 0,
             enumerated: 0,
             deterministic: None,
             saved: None,
-            rival: failure.rival,
-            layout: view.layout(case),
+            failure: failure.into(),
+            shown,
             tape: None,
-            conversation: failure.conversation,
-            backtrace: failure.backtrace,
-            picture: view.picture(case),
-            difference: failure.difference,
             reduction: None,
         }
     }

@@ -2,23 +2,27 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::excerpt::{block, count_of, marked_block, printable, whole_block, with_commas};
-use super::{Counterexample, Report};
+use super::{Counterexample, FoundIn, Report};
 use crate::harness::{Fault, Verdict};
+use crate::text::excerpt::{block, count_of, marked_block, printable, whole_block, with_commas};
 
 const BAR_COLUMNS: u64 = 24;
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let has_agreed = self.verdict() == Verdict::Agreed;
-        let verdict = if has_agreed { self.agreement.into() } else { self.verdict().to_string() };
+        let verdict = match &self.counterexample {
+            Some(counterexample) if counterexample.failure.is_panic => "panic".to_owned(),
+            _ if has_agreed => self.agreement.to_owned(),
+            _ => self.verdict().to_string(),
+        };
         write!(f, "{}: {verdict}", printable(&self.problem))?;
         match (&self.counterexample, &self.fault) {
             (Some(counterexample), _) => {
                 if !counterexample.solver.is_empty() {
                     write!(f, " from {}", printable(&counterexample.solver))?;
                 }
-                if let Some(rival) = &counterexample.rival {
+                if let Some(rival) = &counterexample.failure.rival {
                     write!(f, " or {}", printable(rival))?;
                 }
                 self.caveat.iter().try_for_each(|it| write!(f, "\n\n{}", printable(it)))?;
@@ -30,14 +34,12 @@ impl Display for Report {
         if let Some(test) = self.failed_test() {
             writeln!(f, "It comes from the test {}.", printable(&test.name))?;
         }
-        for remark in &self.remarks {
-            writeln!(f, "{}{}", if has_agreed { "  " } else { "" }, printable(remark))?;
+        for note in &self.notes {
+            writeln!(f, "{}{}", if has_agreed { "  " } else { "" }, printable(note))?;
         }
-        if let Some(path) = &self.still_fails {
+        if let FoundIn::Saved(path) = &self.found_in {
             let path = printable(&path.to_string_lossy());
             writeln!(f, "It came from replaying {path}, which still fails.")?;
-        } else if self.tells_search && self.cases > 0 && self.counterexample.is_some() {
-            writeln!(f, "It took {} from seed {}.", count_of(self.cases, "case"), self.seed)?;
         }
         if let Some(command) = &self.reproduce {
             writeln!(f, "To see it again: {}", printable(command))?;
@@ -104,24 +106,24 @@ impl Report {
 impl Display for Counterexample {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         // A function's input and answers are in no file, so nothing of them may be cut.
-        let block = if self.layout.is_some() { whole_block } else { block };
-        write!(f, "Input\n{}", block(self.layout.as_ref().unwrap_or(&self.input)))?;
-        if let Some(picture) = &self.picture {
+        let block = if self.shown.layout.is_some() { whole_block } else { block };
+        write!(f, "Input\n{}", block(self.shown.layout.as_ref().unwrap_or(&self.input)))?;
+        if let Some(picture) = &self.shown.picture {
             write!(f, "Drawn\n{}", block(picture))?;
         }
-        if let Some(conversation) = &self.conversation {
+        if let Some(conversation) = &self.failure.conversation {
             write!(f, "Conversation\n{}", block(conversation))?;
         }
         let answers = [
             ("Expected", &self.expected, &self.actual, ""),
             ("Actual", &self.actual, &self.expected, " first difference"),
         ];
-        for (heading, answer, other, remark) in answers {
-            match (answer, self.difference) {
+        for (heading, answer, other, caption) in answers {
+            match (answer, self.failure.difference) {
                 (Some(text), Some(token)) => write!(
                     f,
                     "{heading}\n{}",
-                    marked_block(text, other.as_deref().unwrap_or_default(), token, remark)
+                    marked_block(text, other.as_deref().unwrap_or_default(), token, caption)
                 )?,
                 (Some(text), None) => write!(f, "{heading}\n{}", block(text))?,
                 (None, _) => {}
@@ -130,7 +132,7 @@ impl Display for Counterexample {
         if let Some(detail) = &self.detail {
             write!(f, "Details\n{}", block(detail))?;
         }
-        if let Some(backtrace) = &self.backtrace {
+        if let Some(backtrace) = &self.failure.backtrace {
             write!(f, "Backtrace\n{}", whole_block(backtrace))?;
         }
         writeln!(f)?;

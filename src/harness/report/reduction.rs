@@ -3,8 +3,9 @@
 
 use std::fmt::{self, Formatter};
 
-use super::{Minimality, count_of};
+use super::Minimality;
 use crate::harness::{Finding, Subject, Unit};
+use crate::text::count_of;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Reduction {
@@ -26,7 +27,7 @@ struct Measured {
 }
 
 impl Measured {
-    fn of<C>(subject: &Subject<'_, C>, Finding { case, record, .. }: &Finding<C>) -> Self {
+    fn of(subject: &Subject<'_>, Finding { case, record, .. }: &Finding) -> Self {
         let items = record.as_ref().map_or(0, |record| record.size.items);
         Self {
             size: subject.view.unit().map_or(items, |_| subject.view.size(case)),
@@ -48,12 +49,12 @@ impl Measured {
 }
 
 impl Reduction {
-    pub fn starting_at<C>(subject: &Subject<'_, C>, finding: &Finding<C>) -> Self {
+    pub fn starting_at(subject: &Subject<'_>, finding: &Finding) -> Self {
         let before = Measured::of(subject, finding);
         Self { unit: subject.view.unit(), before, after: before }
     }
 
-    pub fn ending_at<C>(self, subject: &Subject<'_, C>, finding: &Finding<C>) -> Self {
+    pub fn ending_at(self, subject: &Subject<'_>, finding: &Finding) -> Self {
         Self { after: Measured::of(subject, finding), ..self }
     }
 

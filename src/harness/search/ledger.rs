@@ -3,33 +3,32 @@
 
 use std::collections::BTreeMap;
 
-use super::{End, Listed, Searched};
+use super::{End, Lesson, Listed, Searched};
 use crate::harness::Tally;
 
 /// What came of one chunk.
-pub(super) struct Entry<C> {
+#[derive(Default)]
+pub(super) struct Entry {
     pub tally: Tally,
+    pub lessons: Vec<Lesson>,
     pub is_listed: bool,
     pub completes: Option<Listed>,
-    pub end: End<C>,
+    pub end: End,
 }
 
-pub(super) struct Ledger<C> {
-    pub total: Searched<C>,
+#[derive(Default)]
+pub(super) struct Ledger {
+    pub total: Searched,
+    pub lessons: Vec<Lesson>,
     has_skipped_listed: bool,
-    next: usize,
-    waiting: BTreeMap<usize, Entry<C>>,
+    /// The index of the next chunk to be added.
+    pub next: usize,
+    waiting: BTreeMap<usize, Entry>,
 }
 
-impl<C> Ledger<C> {
-    pub fn new() -> Self {
-        let total =
-            Searched { tally: Tally::default(), listed: None, compared: None, end: End::Finished };
-        Self { total, has_skipped_listed: false, next: 0, waiting: BTreeMap::new() }
-    }
-
+impl Ledger {
     /// Returns the number of cases added up so far.
-    pub fn enter(&mut self, index: usize, entry: Entry<C>) -> u64 {
+    pub fn enter(&mut self, index: usize, entry: Entry) -> u64 {
         self.waiting.insert(index, entry);
         while let Some(entry) = self.waiting.remove(&self.next) {
             self.next += 1;
@@ -38,7 +37,7 @@ impl<C> Ledger<C> {
         self.total.tally.cases
     }
 
-    fn add(&mut self, entry: Entry<C>) {
+    fn add(&mut self, entry: Entry) {
         match (&self.total.end, entry.end) {
             (End::Failed(_) | End::Faulted(_), _) => return,
             (End::Finished, End::Finished) => {
@@ -53,5 +52,6 @@ impl<C> Ledger<C> {
             (_, end) => self.total.end = end,
         }
         self.total.tally.add(&entry.tally);
+        self.lessons.extend(entry.lessons);
     }
 }

@@ -1,48 +1,52 @@
 //! The one loop that checks cases, on any number of threads with the same result.
+//!
+//! It goes in *rounds*: chunks are dealt, run in any order, and added up in the order of the deal.
+//! Only then may their outcomes decide what the next round deals.
 
+mod corpus;
 mod ledger;
 mod random;
 mod schedule;
 mod threads;
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
-use ledger::Ledger;
-pub(super) use random::{random_case, recorded};
+use corpus::Lesson;
+use ledger::{Entry, Ledger};
+pub(super) use random::{random_case, with_tape};
 pub(super) use schedule::Schedule;
 pub(crate) use threads::STACK_BYTES;
 
 use super::settings::Deadline;
-use super::source::Seed;
-use super::{Fault, Finding, Progress, Purpose, Record, Settings, Subject, Tally, batch};
+use super::source::{Seed, Spliced};
+use super::{
+    Case, Fault, Finding, NoCase, Progress, Purpose, Recipe, Record, Settings, Subject, Tally,
+    batch,
+};
 
 /// One case of a chunk.
-pub(super) enum Slot<C> {
+pub(super) enum Slot {
     /// A case, with its record unless it came from a file.
-    Made(C, Option<Record>),
-    /// A case that the checking thread is to make.
-    Random(Seed),
-}
-
-impl<C> Slot<C> {
-    pub fn of_file(cases: Vec<C>) -> Vec<Self> {
-        cases.into_iter().map(|case| Self::Made(case, None)).collect()
-    }
+    Made(Case, Option<Record>),
+    /// A case that the checking thread is to make: from the mutant if that makes one, or at random.
+    Due(Seed, Option<Arc<Spliced>>),
 }
 
 /// The work that a thread takes on at a time.
-pub(super) struct Chunk<C> {
-    pub slots: Vec<Slot<C>>,
+#[derive(Default)]
+pub(super) struct Chunk {
+    pub slots: Vec<Slot>,
     /// Whether the slots belong to the listing of every input.
     pub is_listed: bool,
     /// How far that listing has come once this chunk and all before it have passed.
     pub completes: Option<Listed>,
 }
 
-impl<C> Chunk<C> {
-    pub fn of(slots: Vec<Slot<C>>) -> Self {
-        Self { slots, is_listed: false, completes: None }
+impl Chunk {
+    pub fn of(cases: impl IntoIterator<Item = (Case, Option<Record>)>) -> Self {
+        let slots = cases.into_iter().map(|(case, record)| Slot::Made(case, record)).collect();
+        Self { slots, ..Self::default() }
     }
 }
 
@@ -53,45 +57,59 @@ pub(super) enum Listed {
     Everything,
 }
 
-pub(super) enum End<C> {
+#[derive(Default)]
+pub(crate) enum End {
     /// There were no more chunks.
+    #[default]
     Finished,
     /// Time ran out, or the user interrupted.
     Stopped,
-    Failed(Box<Finding<C>>),
+    Failed(Box<Finding>),
     Faulted(Fault),
 }
 
-pub(super) struct Searched<C> {
+#[derive(Default)]
+pub(super) struct Searched {
     pub tally: Tally,
     /// How far the listing came.
     pub listed: Option<Listed>,
     /// How far it came before the reference first skipped one of its cases.
     pub compared: Option<Listed>,
-    pub end: End<C>,
+    pub end: End,
 }
 
-pub(super) struct Search<'a, C> {
-    pub subject: Subject<'a, C>,
+pub(super) struct Search<'a> {
+    pub subject: Subject<'a>,
     pub settings: &'a Settings,
     pub deadline: &'a Deadline,
     pub purpose: Purpose<'a>,
 }
 
-/// Where a case came from.
-enum Provenance {
-    Made(Option<Record>),
-    Random(Seed),
-}
+type Chunks<'a> = &'a mut dyn Iterator<Item = Result<Chunk, Fault>>;
 
-impl<C: Send> Search<'_, C> {
+impl Search<'_> {
     /// Checks `chunks` up to the first that fails.
-    pub fn run(&self, chunks: impl Iterator<Item = Result<Chunk<C>, Fault>>) -> Searched<C> {
+    pub fn run(&self, chunks: Chunks<'_>) -> Searched {
+        self.round(Ledger::default(), chunks).total
+    }
+
+    pub fn run_in_rounds(&self, schedule: &mut Schedule<'_>) -> Searched {
+        let mut ledger = Ledger::default();
+        loop {
+            ledger = self.round(ledger, schedule);
+            let goes_on = schedule.next_round(std::mem::take(&mut ledger.lessons));
+            if !goes_on || !matches!(ledger.total.end, End::Finished) {
+                return ledger.total;
+            }
+        }
+    }
+
+    fn round(&self, ledger: Ledger, chunks: Chunks<'_>) -> Ledger {
         let &Self { settings, deadline, purpose, subject } = self;
-        let ledger = Mutex::new(Ledger::new());
+        let (mut chunks, ledger) = ((ledger.next..).zip(chunks), Mutex::new(ledger));
         let last_needed = AtomicUsize::new(usize::MAX);
         let is_batched = subject.batch.is_some();
-        let check = |subject: Subject<'_, C>, (index, chunk)| {
+        let check = |subject: Subject<'_>, (index, chunk)| {
             let subject = Subject { batch: subject.batch.filter(|_| is_batched), ..subject };
             let entry = Search { subject, settings, deadline, purpose }
                 .check_chunk(chunk, || index <= last_needed.load(Ordering::Relaxed));
@@ -103,91 +121,80 @@ impl<C: Send> Search<'_, C> {
                 (settings.watch)(Progress::Searching { cases });
             }
         };
-        let mut chunks = chunks.enumerate();
         let needed = std::iter::from_fn(|| {
             (last_needed.load(Ordering::Relaxed) == usize::MAX).then(|| chunks.next())?
         });
         threads::share(subject, settings.jobs, needed, check);
-        ledger.into_inner().expect("no thread panics").total
+        ledger.into_inner().expect("no thread panics")
     }
 
-    fn check_chunk(
-        &self,
-        chunk: Result<Chunk<C>, Fault>,
-        is_needed: impl Fn() -> bool,
-    ) -> ledger::Entry<C> {
-        let mut tally = Tally::default();
-        let (is_listed, completes) =
-            chunk.as_ref().map_or((false, None), |chunk| (chunk.is_listed, chunk.completes));
+    fn check_chunk(&self, chunk: Result<Chunk, Fault>, is_needed: impl Fn() -> bool) -> Entry {
+        let mut entry = Entry::default();
         let checked = chunk.map_err(End::Faulted).and_then(|chunk| {
+            (entry.is_listed, entry.completes) = (chunk.is_listed, chunk.completes);
             let mut slots = chunk.slots.into_iter();
-            loop {
-                if self.deadline.has_passed() || !is_needed() {
-                    return Err(End::Stopped);
-                }
-                self.check_next(&mut slots, &mut tally)?;
+            while !self.deadline.has_passed() && is_needed() {
+                self.check_next(&mut slots, &mut entry)?;
                 if slots.len() == 0 {
                     return Ok(());
                 }
             }
+            Err(End::Stopped)
         });
-        let end = match checked {
-            Ok(()) => End::Finished,
+        entry.end = match checked {
             Err(End::Faulted(_)) if self.settings.interrupt.is_raised() => End::Stopped,
-            Err(end) => end,
+            checked => checked.err().unwrap_or_default(),
         };
-        ledger::Entry { tally, is_listed, completes, end }
+        entry
     }
 
     /// Makes one evaluation, of the next slot or the next batch of them.
     fn check_next(
         &self,
-        slots: &mut impl Iterator<Item = Slot<C>>,
-        tally: &mut Tally,
-    ) -> Result<(), End<C>> {
-        let Some(first) = slots.next() else { return Ok(()) };
-        let Some(batch) = self.subject.batch else {
-            let (case, provenance) = self.make(first)?;
-            return self.check(case, tally, || self.record_of(provenance));
+        slots: &mut impl Iterator<Item = Slot>,
+        entry: &mut Entry,
+    ) -> Result<(), End> {
+        let (subject, Some(first)) = (&self.subject, slots.next()) else { return Ok(()) };
+        let (mut case, record) = self.make(first)?;
+        let (mut record, mut parts) = (record, Vec::new());
+        if let Some(batch) = subject.batch {
+            let later = slots.take(batch.capacity() - 1).map(|slot| self.make(slot));
+            let mut cases = Vec::new();
+            for made in [Ok((case, record.take()))].into_iter().chain(later) {
+                let (mut case, record) = made?;
+                parts.push((case.recipe.take(), record));
+                cases.push(case);
+            }
+            case = batch.join(cases);
+        }
+        let outcome = subject.evaluate(&case, self.purpose).map_err(End::Faulted)?;
+        entry.tally.count(subject, &case, &outcome);
+        let Some(failure) = outcome.failure else {
+            if outcome.score.is_some() || !outcome.features.is_empty() {
+                entry.lessons.push((case, record, outcome));
+            }
+            return Ok(());
         };
-        let slots = std::iter::once(first).chain(slots).take(batch.capacity());
-        let (cases, provenances): (_, Vec<_>) =
-            slots.map(|slot| self.make(slot)).collect::<Result<_, _>>()?;
-        self.check(batch.join(cases), tally, || {
-            let records: Option<Vec<_>> =
-                provenances.into_iter().map(|it| self.record_of(it)).collect();
-            records.as_deref().map(batch::joined_record)
-        })
+        let parts = parts.into_iter().map(|(recipe, it)| with_tape(subject, recipe.as_ref(), it));
+        let record = match subject.batch {
+            Some(_) => parts.collect::<Option<Vec<_>>>().as_deref().map(batch::joined_record),
+            None => with_tape(subject, case.recipe.as_ref(), record),
+        };
+        Err(End::Failed(Box::new(Finding { case, record, failure: *failure })))
     }
 
-    fn check(
-        &self,
-        case: C,
-        tally: &mut Tally,
-        record: impl FnOnce() -> Option<Record>,
-    ) -> Result<(), End<C>> {
-        match self.subject.evaluate(&case, self.purpose, tally).map_err(End::Faulted)? {
-            Some(failure) => {
-                Err(End::Failed(Box::new(Finding { case, record: record(), failure })))
-            }
-            None => Ok(()),
-        }
-    }
-
-    fn make(&self, slot: Slot<C>) -> Result<(C, Provenance), End<C>> {
-        match slot {
-            Slot::Made(case, record) => Ok((case, Provenance::Made(record))),
-            Slot::Random(seed) => {
+    fn make(&self, slot: Slot) -> Result<(Case, Option<Record>), End> {
+        let (seed, mutant) = match slot {
+            Slot::Made(case, record) => return Ok((case, record)),
+            Slot::Due(seed, mutant) => (seed, mutant),
+        };
+        match mutant.map(|tape| self.subject.make(&Recipe::Mutant(tape, seed))) {
+            Some(Ok(made)) => Ok(made),
+            Some(Err(NoCase::Fault(fault))) => Err(End::Faulted(fault)),
+            _ => {
                 let made = random_case(&self.subject, seed, self.deadline).map_err(End::Faulted)?;
-                made.map(|(case, _, seed)| (case, Provenance::Random(seed))).ok_or(End::Stopped)
+                made.map(|(case, record)| (case, Some(record))).ok_or(End::Stopped)
             }
-        }
-    }
-
-    fn record_of(&self, provenance: Provenance) -> Option<Record> {
-        match provenance {
-            Provenance::Made(record) => record,
-            Provenance::Random(seed) => recorded(&self.subject, seed),
         }
     }
 }

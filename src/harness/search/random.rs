@@ -2,25 +2,25 @@
 
 use crate::harness::settings::Deadline;
 use crate::harness::source::Seed;
-use crate::harness::tape::Size;
-use crate::harness::{Choices, Fault, NoCase, Record, Subject};
+use crate::harness::{Case, Choices, Fault, NoCase, Recipe, Record, Subject};
 
 /// How often a generator may reject one random case before it counts as broken.
 const MOST_REJECTIONS: u64 = 10_000;
 
-/// The first case from `seed` that the generator and the oracle accept, with its size and the
-/// seed that makes it directly. `None` if the deadline comes first.
-pub(in crate::harness) fn random_case<C>(
-    subject: &Subject<'_, C>,
+/// The first case from `seed` that the generator and the oracle accept. Its record may have no
+/// tape. `None` if the deadline comes first.
+pub(in crate::harness) fn random_case(
+    subject: &Subject<'_>,
     seed: Seed,
     deadline: &Deadline,
-) -> Result<Option<(C, Size, Seed)>, Fault> {
+) -> Result<Option<(Case, Record)>, Fault> {
     let mut seeds = fastrand::Rng::with_seed(seed.value);
     for refused in 0..MOST_REJECTIONS {
         let seed = Seed { value: seeds.u64(..), ..seed };
         match subject.generator.make(Choices::random(seed)) {
-            Ok((case, record)) if subject.oracle.admits(&case, refused) => {
-                return Ok(Some((case, record.size, seed)));
+            Ok((mut case, record)) if subject.oracle.admits(&case, refused) => {
+                case.recipe = Some(Recipe::Random(seed));
+                return Ok(Some((case, record)));
             }
             Err(NoCase::Fault(fault)) => return Err(fault),
             _ if deadline.has_passed() => return Ok(None),
@@ -30,8 +30,14 @@ pub(in crate::harness) fn random_case<C>(
     Err(Fault::new(format!("the generator rejected {MOST_REJECTIONS} inputs in a row")))
 }
 
-/// Makes a random case again, this time for its tape.
-pub(in crate::harness) fn recorded<C>(subject: &Subject<'_, C>, seed: Seed) -> Option<Record> {
-    let made = subject.generator.make(Choices::random(seed).keeping_tape());
-    made.ok().map(|(_, record)| record)
+/// Makes a case again if its record has no tape.
+pub(in crate::harness) fn with_tape(
+    subject: &Subject<'_>,
+    recipe: Option<&Recipe>,
+    record: Option<Record>,
+) -> Option<Record> {
+    match recipe {
+        Some(recipe) if record.as_ref()?.tape().is_none() => subject.make(recipe).ok()?.1,
+        _ => record,
+    }
 }

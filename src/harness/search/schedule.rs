@@ -1,8 +1,11 @@
 //! Which cases a campaign checks, and in which order. Chunks of listed cases alternate with chunks
 //! of random ones, and a longer run begins with the cases of a shorter one.
 
+use std::sync::Arc;
+
 use fastrand::Rng;
 
+use super::corpus::{Corpus, Lesson};
 use super::{Chunk, Listed, Slot};
 use crate::harness::settings::{Deadline, Engine, Settings};
 use crate::harness::source::{Layer, Listing, Seed};
@@ -14,16 +17,22 @@ const FIRST_ALLOWANCE: u64 = 150;
 /// The allowance for what may be the last size, which would end the search: this many steps, or
 /// twice the cases so far if more.
 const FIRST_ALLOWANCE_TO_FINISH: u64 = 600;
+/// The chunks in a round. Threads wait for each other at its end, so rounds grow for as long as
+/// there is nothing to learn.
+const ROUND: u64 = 32;
+const LONGEST_ROUND: u64 = 4_096;
 
-pub(in crate::harness) struct Schedule<'a, C> {
-    subject: Subject<'a, C>,
+pub(in crate::harness) struct Schedule<'a> {
+    subject: Subject<'a>,
     settings: &'a Settings,
     deadline: &'a Deadline,
     listing: Option<Listing>,
     /// How often listing has run the generator.
     steps: u64,
     seeds: Rng,
-    chunks: u32,
+    pub corpus: Corpus,
+    chunks: u64,
+    end_of_round: u64,
     /// Cases handed out so far, to any shard.
     cases: u64,
     random_cases: u64,
@@ -35,8 +44,8 @@ fn listing_of(items: usize) -> Listing {
     Listing::new(Layer { skips_reorderings: true, ..Layer::of(items) })
 }
 
-impl<'a, C> Schedule<'a, C> {
-    pub fn new(subject: Subject<'a, C>, settings: &'a Settings, deadline: &'a Deadline) -> Self {
+impl<'a> Schedule<'a> {
+    pub fn new(subject: Subject<'a>, settings: &'a Settings, deadline: &'a Deadline) -> Self {
         let lists =
             settings.engine != Engine::Random && subject.generator.control() != Control::Seed;
         Self {
@@ -46,12 +55,22 @@ impl<'a, C> Schedule<'a, C> {
             listing: lists.then(|| listing_of(0)),
             steps: 0,
             seeds: Rng::with_seed(settings.seed),
+            corpus: Corpus::default(),
             chunks: 0,
+            end_of_round: ROUND,
             cases: 0,
             random_cases: 0,
             has_listed: false,
             is_over: false,
         }
+    }
+
+    /// Learns from the round that has ended, and returns whether there is another.
+    pub fn next_round(&mut self, lessons: Vec<Lesson>) -> bool {
+        lessons.into_iter().for_each(|lesson| self.corpus.learn(&self.subject, lesson));
+        let grown = (7 * self.chunks).min(LONGEST_ROUND);
+        self.end_of_round = self.chunks + if self.corpus.is_empty() { grown } else { ROUND };
+        !self.is_over && self.next_chunk_len() > 0
     }
 
     /// Chunks start at one case and double, so that an early failure is a small one.
@@ -61,7 +80,7 @@ impl<'a, C> Schedule<'a, C> {
         full.min(1 << (self.chunks / 2).min(32)).min(self.settings.case_limit() - self.cases)
     }
 
-    fn add(&mut self, chunk: &mut Chunk<C>, slot: Slot<C>) {
+    fn add(&mut self, chunk: &mut Chunk, slot: Slot) {
         let (index, count) = self.settings.shard;
         if self.cases % count == index {
             chunk.slots.push(slot);
@@ -75,7 +94,7 @@ impl<'a, C> Schedule<'a, C> {
 
     fn listing_pays(&self) -> bool {
         self.listing.as_ref().is_some_and(|listing| {
-            let allowance = match listing.has_more {
+            let allowance = match listing.beyond.is_some() {
                 true => FIRST_ALLOWANCE.max(self.cases / 4),
                 false => FIRST_ALLOWANCE_TO_FINISH.max(self.cases.saturating_mul(2)),
             };
@@ -87,12 +106,16 @@ impl<'a, C> Schedule<'a, C> {
         })
     }
 
-    fn list(&mut self, until: u64) -> Result<Chunk<C>, Fault> {
-        let mut chunk = Chunk { slots: Vec::new(), is_listed: true, completes: None };
+    fn list(&mut self, until: u64) -> Result<Chunk, Fault> {
+        let mut chunk = Chunk { is_listed: true, ..Chunk::default() };
         while self.cases < until && self.listing_pays() && !self.deadline.has_passed() {
             let Some(mut listing) = self.listing.take() else { break };
             self.steps += 1;
             match listing.step(|choices| self.subject.generator.generate(choices)) {
+                Ok(None) if self.subject.oracle.discarded_failure().is_some() => {
+                    self.is_over = true;
+                    break;
+                }
                 Ok(None) => {}
                 Ok(Some((case, record))) => {
                     self.has_listed = true;
@@ -118,36 +141,39 @@ impl<'a, C> Schedule<'a, C> {
     }
 
     /// Notes what a finished layer shows, and returns the next one.
-    fn finish(&mut self, listing: &Listing, chunk: &mut Chunk<C>) -> Option<Listing> {
-        let items = listing.layer.items;
+    fn finish(&mut self, listing: &Listing, chunk: &mut Chunk) -> Option<Listing> {
+        let last =
+            if let Engine::Exhaustive(size) = self.settings.engine { size } else { usize::MAX };
         if self.subject.generator.control() == Control::Full {
-            let listed = if listing.has_more { Listed::UpTo(items) } else { Listed::Everything };
-            chunk.completes = self.has_listed.then_some(listed);
-            self.is_over = !listing.has_more;
+            let listed = listing.beyond.map(|next| Listed::UpTo(last.min(next - 1)));
+            chunk.completes = self.has_listed.then(|| listed.unwrap_or(Listed::Everything));
+            self.is_over = listed.is_none();
         }
-        self.is_over |= self.settings.engine == Engine::Exhaustive(items);
-        (listing.has_more && !self.is_over).then(|| listing_of(items + 1))
+        let next = listing.beyond.filter(|&next| next <= last);
+        self.is_over |= next.is_none() && self.is_sweep();
+        next.map(listing_of)
     }
 }
 
-impl<C> Iterator for Schedule<'_, C> {
-    type Item = Result<Chunk<C>, Fault>;
+impl Iterator for Schedule<'_> {
+    type Item = Result<Chunk, Fault>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let until = self.cases + self.next_chunk_len();
-        if self.is_over || until == self.cases {
+        if self.is_over || until == self.cases || self.chunks == self.end_of_round {
             return None;
         }
         let is_listing_turn = self.chunks.is_multiple_of(2) || self.is_sweep();
-        self.chunks = self.chunks.wrapping_add(1);
+        self.chunks += 1;
         if is_listing_turn && self.listing_pays() {
             return Some(self.list(until));
         }
-        let mut chunk = Chunk::of(Vec::new());
+        let mut chunk = Chunk::default();
         while self.cases < until {
             let seed = Seed { value: self.seeds.u64(..), ordinal: self.random_cases };
             self.random_cases += 1;
-            self.add(&mut chunk, Slot::Random(seed));
+            let mutant = self.corpus.mutant(&mut self.seeds).map(Arc::new);
+            self.add(&mut chunk, Slot::Due(seed, mutant));
         }
         Some(Ok(chunk))
     }

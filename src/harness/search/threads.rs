@@ -12,18 +12,18 @@ pub(crate) const STACK_BYTES: usize = 8 << 20;
 const QUEUED_PER_THREAD: usize = 4;
 
 /// Calls `work` on each task, on up to `jobs` threads. Tasks start in their order.
-pub(super) fn share<C, T: Send>(
-    subject: Subject<'_, C>,
+pub(super) fn share<T: Send>(
+    subject: Subject<'_>,
     jobs: usize,
     tasks: impl Iterator<Item = T>,
-    work: impl Fn(Subject<'_, C>, T) + Sync,
+    work: impl Fn(Subject<'_>, T) + Sync,
 ) {
     let Some(shared) = subject.shared.filter(|_| jobs > 1) else {
         return tasks.for_each(|task| work(subject, task));
     };
     let (sender, queue) = mpsc::sync_channel(QUEUED_PER_THREAD * (jobs - 1).min(1024));
     let queue: Mutex<Receiver<T>> = Mutex::new(queue);
-    let drain = |subject: Subject<'_, C>| {
+    let drain = |subject: Subject<'_>| {
         let next = || queue.lock().expect("no thread panics").recv().ok();
         std::iter::from_fn(next).for_each(|task| work(subject, task));
     };

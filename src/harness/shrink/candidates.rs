@@ -8,13 +8,13 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Best, Halt, Shrinker, Step};
 use crate::harness::{
-    Choice, Choices, Counterexample, Failure, Fault, NoCase, Progress, Purpose, Record, Tally,
+    Case, Choice, Choices, Counterexample, Failure, Fault, NoCase, Progress, Purpose, Record,
 };
 
 /// How many of the latest evaluations tell how long one takes.
 const TIMES_KEPT: usize = 31;
 
-impl<C: Send> Shrinker<'_, C> {
+impl Shrinker<'_> {
     /// Makes the case behind `tape` the best so far, if it fails.
     pub(super) fn start_from(&mut self, tape: &[Choice]) -> Step<bool> {
         let made = self.make(tape)?;
@@ -63,11 +63,11 @@ impl<C: Send> Shrinker<'_, C> {
         self.tried.insert(FxBuildHasher.hash_one(&record.choices))
     }
 
-    pub(super) fn make(&mut self, tape: &[Choice]) -> Step<Option<(C, Record)>> {
+    pub(super) fn make(&mut self, tape: &[Choice]) -> Step<Option<(Case, Record)>> {
         self.try_to_make(tape).map(Result::ok)
     }
 
-    pub(super) fn try_to_make(&mut self, tape: &[Choice]) -> Step<Result<(C, Record), NoCase>> {
+    pub(super) fn try_to_make(&mut self, tape: &[Choice]) -> Step<Result<(Case, Record), NoCase>> {
         self.heed_deadline()?;
         if self.fruitless > self.patience {
             return Err(Halt::Fruitless);
@@ -81,12 +81,12 @@ impl<C: Send> Shrinker<'_, C> {
     }
 
     /// Makes `case` the best if it fails in the same way, and returns the old best.
-    pub(super) fn adopt_if_failing(&mut self, case: C, record: Record) -> Option<Best<C>> {
+    pub(super) fn adopt_if_failing(&mut self, case: Case, record: Record) -> Option<Best> {
         let failure = self.failure_on(&case)?;
         Some(self.adopt(case, record, failure))
     }
 
-    pub(super) fn adopt(&mut self, case: C, mut record: Record, failure: Failure) -> Best<C> {
+    pub(super) fn adopt(&mut self, case: Case, mut record: Record, failure: Failure) -> Best {
         self.is_new(&record);
         // A lower seed makes no simpler foreign value, so pin its draws against the other passes.
         for place in record.foreign.iter().cloned().flatten() {
@@ -100,18 +100,18 @@ impl<C: Send> Shrinker<'_, C> {
     }
 
     /// The failure on `case`, if it is like that of the best.
-    pub(super) fn failure_on(&mut self, case: &C) -> Option<Failure> {
+    pub(super) fn failure_on(&mut self, case: &Case) -> Option<Failure> {
         self.candidates += 1;
         let Self { pass, candidates, is_settled, best, subject, .. } = &*self;
         (self.settings.watch)(Progress::Shrinking {
             pass,
             candidates: *candidates,
             is_settled: *is_settled,
-            best: &|| Counterexample::new(subject.view, &best.case, best.failure.clone()),
+            best: &|| Counterexample::new(subject.view.shown(&best.case), best.failure.clone()),
         });
         let (purpose, started) = (Purpose::Shrink(&self.best.failure), Instant::now());
-        match self.subject.evaluate(case, purpose, &mut Tally::default()) {
-            Ok(Some(failure)) => return Some(failure),
+        match self.subject.evaluate(case, purpose).map(|outcome| outcome.failure) {
+            Ok(Some(failure)) => return Some(*failure),
             Ok(None) => {
                 self.passing_times.truncate(TIMES_KEPT - 1);
                 self.passing_times.push_front(started.elapsed());

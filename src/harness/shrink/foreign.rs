@@ -11,7 +11,7 @@ const WIDEST_ITEM: usize = 33;
 /// How often a strategy is sampled afresh for each change to a value before it.
 const FRESH_SEEDS: usize = 64;
 
-impl<C: Send> Shrinker<'_, C> {
+impl Shrinker<'_> {
     /// Lets each proptest strategy shrink its own value.
     ///
     /// Each step is recorded as the number of the strategy's candidates that passed before one

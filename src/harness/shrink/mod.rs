@@ -19,14 +19,13 @@ use std::time::Duration;
 use rustc_hash::FxHashSet;
 
 use super::batch::Batched;
-use super::erased::AnyCase;
 use super::settings::Deadline;
 use super::{
-    Control, Failure, Fault, Finding, Generator, List, Minimality, Record, Settings, Subject,
+    Case, Control, Failure, Fault, Finding, Generator, List, Minimality, Record, Settings, Subject,
 };
 
-pub(super) struct Shrunk {
-    pub finding: Finding<AnyCase>,
+pub(crate) struct Shrunk {
+    pub finding: Finding,
     pub minimality: Minimality,
     pub candidates: u64,
     pub enumerated: u64,
@@ -44,8 +43,8 @@ enum Halt {
 type Step<T = ()> = Result<T, Halt>;
 
 /// The simplest failing case so far.
-struct Best<C> {
-    case: C,
+struct Best {
+    case: Case,
     failure: Failure,
     /// Empty until the generator has made the case.
     record: Rc<Record>,
@@ -53,13 +52,13 @@ struct Best<C> {
     lists: Rc<[List]>,
 }
 
-struct Shrinker<'a, C> {
-    subject: Subject<'a, C>,
+struct Shrinker<'a> {
+    subject: Subject<'a>,
     /// Makes the candidates: the subject's generator, a batch of it, or its editor.
-    generator: &'a dyn Generator<C>,
+    generator: &'a dyn Generator,
     settings: &'a Settings,
     deadline: Deadline,
-    best: Best<C>,
+    best: Best,
     /// The name of the current pass.
     pass: &'static str,
     /// How many candidates in a row the pass may try in vain, and how many it has so far.
@@ -79,10 +78,10 @@ struct Shrinker<'a, C> {
     warnings: Vec<String>,
 }
 
-pub(super) fn shrink(
-    subject: Subject<'_, AnyCase>,
+pub(crate) fn shrink(
+    subject: Subject<'_>,
     settings: &Settings,
-    Finding { case, record, failure }: Finding<AnyCase>,
+    Finding { case, record, failure }: Finding,
 ) -> Shrunk {
     let batched = subject.batch.map(|batch| Batched { single: subject.generator, batch });
     let (is_generated, record) = (record.is_some(), Rc::new(record.unwrap_or_default()));
@@ -120,7 +119,7 @@ pub(super) fn shrink(
     Shrunk { finding, minimality, candidates, enumerated, warnings }
 }
 
-impl<C: Send> Shrinker<'_, C> {
+impl Shrinker<'_> {
     fn run(&mut self) -> Step<Minimality> {
         if self.best.failure.is_timed() && !self.find_clear_failure()? {
             return Ok(Minimality::Unproved);

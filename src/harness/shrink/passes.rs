@@ -7,7 +7,7 @@ const CHEAP_PATIENCE: u64 = 10;
 
 type Pass<S> = (&'static str, fn(&mut S) -> Step);
 
-impl<C: Send> Shrinker<'_, C> {
+impl Shrinker<'_> {
     /// These do most of the work.
     const CHEAP: [Pass<Self>; 11] = [
         ("deleting items", Self::delete_items),

@@ -5,11 +5,11 @@
 use std::time::Duration;
 
 use super::{Shrinker, Step};
-use crate::harness::search::{Chunk, End, Search, Slot};
+use crate::harness::search::{Chunk, End, Search};
 use crate::harness::settings::Deadline;
 use crate::harness::source::{Layer, Listing};
 use crate::harness::{
-    Choices, Control, Generator, Minimality, Purpose, Record, Subject, Unit, batch,
+    Case, Choices, Control, Generator, Minimality, Purpose, Record, Subject, Unit, batch,
 };
 
 /// How often the generator may run for each evaluation. Not every run makes a simpler input.
@@ -26,7 +26,7 @@ struct Simpler<'a> {
     ends_at_target: bool,
 }
 
-impl<C: Send> Shrinker<'_, C> {
+impl Shrinker<'_> {
     /// Returns what is proved about the best case. A simpler failure found on the way replaces it.
     pub(super) fn try_everything_simpler(&mut self) -> Step<Minimality> {
         self.pass = "trying every simpler input";
@@ -105,14 +105,14 @@ impl<C: Send> Shrinker<'_, C> {
         *budget = budget.saturating_sub(count.inputs);
 
         let mut inputs = SimplerInputs::new(subject.generator, simpler, u64::MAX, &self.deadline);
-        let chunks = std::iter::from_fn(|| {
+        let mut chunks = std::iter::from_fn(|| {
             let inputs = inputs.by_ref().take(at_once * subject.effort.chunk);
-            let slots: Vec<_> = inputs.map(|(case, it)| Slot::Made(case, Some(it))).collect();
-            (!slots.is_empty()).then(|| Ok(Chunk::of(slots)))
+            let chunk = Chunk::of(inputs.map(|(case, record)| (case, Some(record))));
+            (!chunk.slots.is_empty()).then_some(Ok(chunk))
         });
         let purpose = Purpose::Shrink(&self.best.failure);
         let search = Search { subject, settings: self.settings, deadline: &self.deadline, purpose };
-        let (searched, has_arrived) = (search.run(chunks), inputs.has_arrived);
+        let (searched, has_arrived) = (search.run(&mut chunks), inputs.has_arrived);
         self.enumerated += searched.tally.cases;
         match searched.end {
             End::Finished if has_arrived && is_alone && searched.tally.skipped == 0 => {
@@ -161,8 +161,8 @@ struct Count {
 
 /// Iterates over the simpler inputs. It stops early if its steps will not suffice, and
 /// `has_arrived` only if it has yielded them all.
-struct SimplerInputs<'a, C> {
-    generator: &'a dyn Generator<C>,
+struct SimplerInputs<'a> {
+    generator: &'a dyn Generator,
     simpler: Simpler<'a>,
     listing: Option<Listing>,
     steps_left: u64,
@@ -170,9 +170,9 @@ struct SimplerInputs<'a, C> {
     has_arrived: bool,
 }
 
-impl<'a, C> SimplerInputs<'a, C> {
+impl<'a> SimplerInputs<'a> {
     fn new(
-        generator: &'a dyn Generator<C>,
+        generator: &'a dyn Generator,
         simpler: Simpler<'a>,
         steps_left: u64,
         deadline: &'a Deadline,
@@ -181,20 +181,26 @@ impl<'a, C> SimplerInputs<'a, C> {
     }
 
     /// Ends the iteration for good.
-    fn end(&mut self, has_arrived: bool) -> Option<(C, Record)> {
+    fn end(&mut self, has_arrived: bool) -> Option<(Case, Record)> {
         (self.steps_left, self.has_arrived) = (0, has_arrived);
         None
     }
 }
 
-impl<C> Iterator for SimplerInputs<'_, C> {
-    type Item = (C, Record);
+impl Iterator for SimplerInputs<'_> {
+    type Item = (Case, Record);
 
     fn next(&mut self) -> Option<Self::Item> {
         let Simpler { target, ends_at_target, .. } = self.simpler;
         while self.steps_left > 0 && !self.deadline.has_passed() {
             if self.listing.as_ref().is_none_or(Listing::is_finished) {
-                let Some(&layer) = self.simpler.layers.split_off_first() else {
+                // No input has a size between that of a layer and the next that it has met.
+                let next = self.listing.as_ref().filter(|_| !ends_at_target).map(|it| it.beyond);
+                let layers = &mut self.simpler.layers;
+                let is_empty =
+                    |it: &Layer| next.is_some_and(|next| next.is_none_or(|next| it.items < next));
+                *layers = &layers[layers.partition_point(is_empty)..];
+                let Some(&layer) = layers.split_off_first() else {
                     // If the target was due and never came, the listing has left inputs out.
                     return self.end(!ends_at_target);
                 };

@@ -5,10 +5,10 @@
 //! another branch of the generator prints less.
 
 use super::{Shrinker, Step};
-use crate::harness::search::{random_case, recorded};
+use crate::harness::search::{random_case, with_tape};
 use crate::harness::source::Seed;
 use crate::harness::tape::Size;
-use crate::harness::{Purpose, Record, Tally};
+use crate::harness::{Purpose, Record};
 
 /// Edits alone deal well enough with fewer items or outer draws than this.
 pub(super) const SMALL: usize = 8;
@@ -16,7 +16,7 @@ pub(super) const SMALL: usize = 8;
 const MOST_ROUNDS: u64 = 3;
 const SEEDS_PER_BYTE: u64 = 6;
 
-impl<C: Send> Shrinker<'_, C> {
+impl Shrinker<'_> {
     /// Tries up to `seeds` more seeds, for as long as the best is measured in bytes or has more
     /// than `enough` outer draws.
     pub(super) fn restart(&mut self, seeds: u64, enough: usize) -> Step {
@@ -45,8 +45,7 @@ impl<C: Send> Shrinker<'_, C> {
     pub(super) fn find_clear_failure(&mut self) -> Step<bool> {
         self.pass = "looking for a slower input";
         let purpose = Purpose::Shrink(&self.best.failure);
-        if let Ok(Some(_)) = self.subject.evaluate(&self.best.case, purpose, &mut Tally::default())
-        {
+        if self.subject.evaluate(&self.best.case, purpose).is_ok_and(|it| it.failure.is_some()) {
             return Ok(true);
         }
         self.warnings
@@ -72,13 +71,15 @@ impl<C: Send> Shrinker<'_, C> {
             self.note(fault);
             None
         });
-        let Some((case, size, seed)) = made else { return Ok(false) };
+        let Some((case, record @ Record { size, .. })) = made else { return Ok(false) };
         // A large case uses up the budget of several small ones.
         self.restarts += (size.outer_draws / (16 * self.subject.effort.draws_per_candidate)) as u64;
         let Some(failure) = is_wanted(size).then(|| self.failure_on(&case)).flatten() else {
             return Ok(false);
         };
-        let Some(record) = recorded(&self.subject, seed) else { return Ok(false) };
+        let Some(record) = with_tape(&self.subject, case.recipe.as_ref(), Some(record)) else {
+            return Ok(false);
+        };
         let record = match self.subject.batch {
             Some(_) => crate::harness::batch::joined_record(&[record]),
             None => Record { size, ..record },

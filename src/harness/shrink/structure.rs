@@ -8,7 +8,7 @@ use crate::harness::tape::edit;
 /// Passes that try every pair of places run only on tapes up to this long.
 pub(super) const SHORT_TAPE: usize = 64;
 
-impl<C: Send> Shrinker<'_, C> {
+impl Shrinker<'_> {
     /// Deletes from each list as many items as it can spare, then halves, quarters, and so on. A
     /// long list is cut only into eighths here, so that one which will not shrink leaves time for
     /// the others. The next two passes cut finer.
@@ -20,7 +20,16 @@ impl<C: Send> Shrinker<'_, C> {
         self.delete_by_halving(9..=SHORT_TAPE)
     }
 
+    /// The end of each list goes first, since patience may run out among the slices of a long one.
     pub(super) fn delete_single_items(&mut self) -> Step {
+        for index in 0..self.best.lists.len() {
+            let mut width = self.spare_items(index);
+            while width > 0 && self.best.lists[index].len > SHORT_TAPE {
+                let len = self.best.lists[index].len;
+                let is_cut = self.delete(index, len - width..len)?;
+                width = (width >> u8::from(!is_cut)).min(self.spare_items(index));
+            }
+        }
         self.delete_by_halving(SHORT_TAPE + 1..=usize::MAX)
     }
 

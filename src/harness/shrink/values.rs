@@ -15,7 +15,7 @@ const PARTNERS: usize = 4;
 /// How many values of one site are too many to put in order by exchanges.
 const LONG_RUN: usize = 10_000;
 
-impl<C: Send> Shrinker<'_, C> {
+impl Shrinker<'_> {
     /// Gives the simplest value to all draws of a site, then to halves, quarters, and so on.
     pub(super) fn zero_blocks(&mut self) -> Step {
         for mut places in self.values_by_site() {

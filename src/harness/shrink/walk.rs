@@ -11,7 +11,7 @@ use super::{Best, Shrinker, Step};
 use crate::harness::Choice;
 use crate::harness::tape::{Size, edit};
 
-impl<C: Send> Shrinker<'_, C> {
+impl Shrinker<'_> {
     pub(super) fn walk(&mut self) -> Step {
         let size = self.best.record.size;
         let is_small = size.items.max(size.outer_draws) < SMALL;
@@ -33,7 +33,7 @@ impl<C: Send> Shrinker<'_, C> {
         self.values().into_iter().any(|place| self.unsimplified(place).is_some())
     }
 
-    fn walk_until_smaller(&mut self, size: Size, home: &mut Option<Best<C>>) -> Step {
+    fn walk_until_smaller(&mut self, size: Size, home: &mut Option<Best>) -> Step {
         let (mut rng, effort) = (Rng::with_seed(0), self.subject.effort);
         let cost = 1 + self.best.record.drawn / effort.draws_per_candidate;
         for _ in 0..effort.walk / cost as u64 {

@@ -33,9 +33,20 @@ impl Choices<'_> {
         &mut self,
         generate: impl FnOnce(&mut Self) -> Result<T, NoCase>,
     ) -> Result<T, NoCase> {
-        panic::catch_unwind(AssertUnwindSafe(|| generate(self))).unwrap_or_else(|payload| {
-            Err(*payload.downcast().unwrap_or_else(|other| panic::resume_unwind(other)))
-        })
+        let made =
+            panic::catch_unwind(AssertUnwindSafe(|| generate(self))).unwrap_or_else(|payload| {
+                Err(*payload.downcast().unwrap_or_else(|other| panic::resume_unwind(other)))
+            });
+        self.close_spans();
+        match std::mem::replace(&mut self.exit, Exit::Unwind) {
+            Exit::Deferred(reason, drawn) if !matches!(made, Err(NoCase::Fault(_))) => {
+                let mut choices = std::mem::take(&mut self.record.choices);
+                choices.truncate(drawn);
+                self.record = Record { drawn, choices, ..Record::default() };
+                Err(reason)
+            }
+            _ => made,
+        }
     }
 
     #[cold]
@@ -45,14 +56,15 @@ impl Choices<'_> {
     }
 
     #[cold]
-    pub(super) fn leave_bounds(&mut self) {
-        self.meet_bound();
+    pub(super) fn leave_bounds(&mut self, items: usize) {
+        self.meet_bound(items);
         self.leave(NoCase::OutOfBounds);
     }
 
-    pub(super) fn meet_bound(&mut self) {
-        self.hit_bound = true;
-        self.enter(|| Event::Bound);
+    /// Notes that the bound has ruled out an input of at least this many items.
+    pub(super) fn meet_bound(&mut self, items: usize) {
+        self.beyond = Some(self.beyond.unwrap_or(items).min(items));
+        self.enter(|| Event::Bound(items));
     }
 
     /// Makes no case of these choices. This returns only if the exit is deferred.
@@ -65,21 +77,9 @@ impl Choices<'_> {
         (self.source, self.bound) = (Source::Replay(Replay::lenient(&[])), Layer::UNBOUNDED);
     }
 
-    /// Keeps early exits from unwinding, for a generator that is also the code under test. Call
-    /// [`exit`](Self::exit) once it has returned.
+    /// Keeps early exits from unwinding, for a generator that is also the code under test.
     pub(crate) fn defer_exit(&mut self) {
         self.exit = Exit::Defer;
-    }
-
-    /// Fails with the reason for a deferred exit, if any, and forgets what was drawn after it.
-    pub(crate) fn exit(&mut self) -> Result<(), NoCase> {
-        let Exit::Deferred(reason, drawn) = std::mem::replace(&mut self.exit, Exit::Unwind) else {
-            return Ok(());
-        };
-        let mut choices = std::mem::take(&mut self.record.choices);
-        choices.truncate(drawn);
-        self.record = Record { drawn, choices, ..Record::default() };
-        Err(reason)
     }
 }
 

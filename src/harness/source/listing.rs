@@ -31,8 +31,8 @@ pub(crate) struct Listing {
     pub layer: Layer,
     /// The sequence that was run last, or `None` before the first.
     latest: Option<Vec<Choice>>,
-    /// Whether the generator has inputs beyond this layer.
-    pub has_more: bool,
+    /// The next size that an input may have, if there is any beyond this layer.
+    pub beyond: Option<usize>,
     longest: usize,
     /// How many times a sequence has been longer than all before it.
     lengthenings: usize,
@@ -40,7 +40,7 @@ pub(crate) struct Listing {
 
 impl Listing {
     pub fn new(layer: Layer) -> Self {
-        Self { layer, latest: None, has_more: false, longest: 0, lengthenings: 0 }
+        Self { layer, latest: None, beyond: None, longest: 0, lengthenings: 0 }
     }
 
     /// Follows `tape`, and then makes the simplest choices.
@@ -68,7 +68,7 @@ impl Listing {
         }
         let mut choices = Self::choices(tape, self.layer);
         let made = choices.run(generate);
-        self.has_more |= choices.hit_bound;
+        self.beyond = self.beyond.into_iter().chain(choices.beyond).min();
         let record = choices.into_record();
         tape.clone_from(&record.choices);
 

@@ -1,6 +1,7 @@
 //! Where a generator's choices come from: a random swarm, a tape, a fuzzer's bytes, or a listing of
 //! every input.
 
+#[cfg(any(all(feature = "cli", unix), test))]
 mod delegate;
 mod exit;
 pub(crate) mod journal;
@@ -12,16 +13,20 @@ mod splice;
 pub(crate) mod style;
 mod swarm;
 
+use std::mem::take;
 use std::panic::Location;
+use std::sync::Arc;
 
 use arbitrary::Unstructured;
-pub(crate) use delegate::{Drawn, Plan};
+#[cfg(any(all(feature = "cli", unix), test))]
+pub(crate) use delegate::Drawn;
 use exit::Exit;
 pub(crate) use exit::{NoCase, stop};
 use journal::{Event, Journal};
 pub(crate) use listing::{Layer, Listing};
 pub(crate) use recipe::Recipe;
 use replay::Replay;
+pub(crate) use spans::{Mark, Span};
 use splice::Splice;
 pub(crate) use splice::Spliced;
 pub(crate) use swarm::{Bounds, Swarm, float_at, letter_at, ordinal_of, value_of};
@@ -32,7 +37,7 @@ use super::{Choice, Record, Site};
 pub(crate) const MOST_DRAWS: usize = 4_000_000;
 /// How many draws a generator may make after its tape or bytes have ended, before it is taken to be
 /// looping. Replay and bytes allow some more for each list item.
-const PATIENCE: usize = 5_000;
+pub(crate) const PATIENCE: usize = 5_000;
 
 /// Where a generator gets its decisions.
 ///
@@ -71,9 +76,14 @@ pub struct Choices<'a> {
     overgrown: usize,
     /// The largest input that may be made.
     bound: Layer,
-    /// Whether `bound` has ruled anything out.
-    hit_bound: bool,
-    journal: Option<Journal>,
+    /// The fewest items of an input that `bound` has ruled out.
+    beyond: Option<usize>,
+    /// The spans of the record that have not ended, each with its index among those of its kind.
+    open: Vec<(Span, usize)>,
+    journal: Option<Arc<Journal>>,
+    /// Whether each draw gets an annotation. Inside `shown` it does not, since the whole value does.
+    pub(crate) shows_draws: bool,
+    pub(crate) score: Option<f64>,
     exit: Exit,
 }
 
@@ -105,8 +115,11 @@ impl<'a> Choices<'a> {
             depth: 0,
             overgrown: 0,
             bound: Layer::UNBOUNDED,
-            hit_bound: false,
+            beyond: None,
+            open: Vec::new(),
             journal: None,
+            shows_draws: false,
+            score: None,
             exit: Exit::Unwind,
         }
     }
@@ -116,23 +129,12 @@ impl<'a> Choices<'a> {
         Self { keeps_tape: false, ..Self::new(Source::Random(Swarm::new(seed.value).into(), seed)) }
     }
 
-    pub(crate) fn keeping_tape(self) -> Self {
-        Self { keeps_tape: true, ..self }
-    }
-
     pub(crate) fn replay(tape: &'a [Choice]) -> Self {
         Self::new(Source::Replay(Replay::lenient(tape)))
     }
 
-    pub(crate) fn spliced(tape: &'a Spliced, seed: Seed) -> Self {
-        let mut choices = Self::new(Source::Spliced(Splice::new(tape, seed)));
-        choices.record.choices.reserve(tape.choices.len() + 4);
-        choices
-    }
-
-    /// For a corpus entry of at most `size` items, and as many other draws.
-    pub(crate) fn for_corpus(self, size: usize) -> Self {
-        Self { is_for_corpus: true, bound: Layer { outer_draws: size, ..Layer::of(size) }, ..self }
+    pub(crate) fn for_corpus(self) -> Self {
+        Self { is_for_corpus: true, ..self }
     }
 
     pub(crate) fn from_bytes(bytes: &'a [u8]) -> Self {
@@ -149,6 +151,7 @@ impl<'a> Choices<'a> {
 
     /// Whether a listing wants each input only once, so that a generator may leave out those that
     /// differ only in the order of a set.
+    #[cfg(feature = "games")]
     pub(crate) fn skips_reorderings(&self) -> bool {
         self.bound.skips_reorderings
     }
@@ -174,12 +177,6 @@ impl<'a> Choices<'a> {
         replay.rest().first().filter(|next| next.site == Site::ANY).map(|next| next.value)
     }
 
-    /// Whether the generator took every value of its tape as it stood, and nothing more.
-    pub(crate) fn followed_tape(&self, len: usize) -> bool {
-        matches!(&self.source, Source::Replay(replay) if replay.is_used_up())
-            && self.record.drawn == len
-    }
-
     /// How many of a fuzzer's bytes are left, if that is what the choices come from.
     pub(crate) fn bytes_left(&self) -> Option<usize> {
         if let Source::Bytes(bytes) = &self.source { Some(bytes.len()) } else { None }
@@ -196,7 +193,7 @@ impl<'a> Choices<'a> {
 
     /// Steers a random or fuzzed run to a hard case that `plan` works out. The tape still describes
     /// the input literally, which shrinks and lists well. Replay does not call `plan`.
-    pub(crate) fn aim(&mut self, plan: impl FnOnce(&mut Self) -> Vec<i128>) {
+    pub(crate) fn plan(&mut self, plan: impl FnOnce(&mut Self) -> Vec<i128>) {
         if matches!(self.source, Source::Random(..) | Source::Bytes(_)) {
             self.force(plan);
         }
@@ -204,10 +201,10 @@ impl<'a> Choices<'a> {
 
     /// Calls `plan` without recording its draws. The next draws take the values that it returns.
     pub(crate) fn force(&mut self, plan: impl FnOnce(&mut Self) -> Vec<i128>) {
-        let kept = (std::mem::take(&mut self.record), self.journal.take());
+        let kept = (take(&mut self.record), take(&mut self.open), self.journal.take());
         self.forced = plan(self);
         self.forced.reverse();
-        (self.record, self.journal) = kept;
+        (self.record, self.open, self.journal) = kept;
     }
 
     /// Draws from `low..=high`, which must be less than 2⁶⁴ apart. `random` picks the value if the
@@ -306,7 +303,7 @@ impl<'a> Choices<'a> {
 
     fn count_outer_draw(&mut self) {
         if self.record.size.outer_draws == self.bound.outer_draws {
-            self.leave_bounds();
+            self.leave_bounds(self.bound.items);
         }
         self.record.size.outer_draws += 1;
     }

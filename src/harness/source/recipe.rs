@@ -1,8 +1,10 @@
-//! A *recipe* is a seed or a tape, from which another thread or process can make the same case.
+//! A *recipe* is what another thread or process needs to make the same case.
 
 use std::sync::Arc;
 
-use super::{Choices, Layer, Listing, Seed, Source};
+use arbitrary::Unstructured;
+
+use super::{Choices, Layer, Listing, Seed, Source, Splice, Spliced};
 use crate::harness::Choice;
 
 #[derive(Debug, Clone)]
@@ -10,14 +12,29 @@ pub(crate) enum Recipe {
     Random(Seed),
     Replay(Arc<[Choice]>),
     Listed(Arc<[Choice]>, Layer),
+    /// An edited tape, and the seed of the draws that it lacks.
+    Mutant(Arc<Spliced>, Seed),
+    /// A fuzzer's raw bytes.
+    Bytes(Vec<u8>),
+    /// A file in the subject's format, and the index of a case in it. It takes no choices.
+    Text(Arc<Vec<u8>>, usize),
 }
 
 impl Recipe {
     pub fn choices(&self) -> Choices<'_> {
         match self {
-            Self::Random(seed) => Choices::random(*seed).keeping_tape(),
+            Self::Random(seed) => Choices { keeps_tape: true, ..Choices::random(*seed) },
             Self::Replay(tape) => Choices::replay(tape),
             Self::Listed(tape, bound) => Listing::choices(tape, *bound),
+            Self::Mutant(tape, seed) => {
+                // One edited length could otherwise make an input of any size.
+                let most = 2 * tape.choices.len() + 64;
+                let mut choices = Choices::new(Source::Spliced(Splice::new(tape, *seed)));
+                choices.record.choices.reserve(tape.choices.len() + 4);
+                Choices { bound: Layer { outer_draws: most, ..Layer::of(most) }, ..choices }
+            }
+            Self::Bytes(bytes) => Choices::new(Source::Bytes(Unstructured::new(bytes))),
+            Self::Text(..) => Choices::replay(&[]),
         }
     }
 }
@@ -29,7 +46,10 @@ impl Choices<'_> {
             Source::Random(_, seed) => Recipe::Random(*seed),
             Source::Replay(replay) if replay.is_lenient() => Recipe::Replay(replay.rest().into()),
             Source::Replay(replay) => Recipe::Listed(replay.rest().into(), self.bound),
-            Source::Bytes(_) | Source::Spliced(_) => unreachable!("a fuzzer watches its own cases"),
+            Source::Spliced(splice) => Recipe::Mutant(Arc::clone(splice.tape), splice.seed),
+            Source::Bytes(bytes) => {
+                Recipe::Bytes(bytes.peek_bytes(bytes.len()).unwrap_or_default().into())
+            }
         }
     }
 }

@@ -10,8 +10,6 @@ pub(crate) struct Replay<'a> {
     absent: Vec<Site>,
     /// How many draws the tape had no value for.
     pub improvised: usize,
-    /// Whether a value has been moved into its draw's bounds.
-    has_clamped: bool,
     /// Randomizes the draws that the tape has no value for. Without it, they take the simplest.
     variety: Option<Rng>,
 }
@@ -19,7 +17,7 @@ pub(crate) struct Replay<'a> {
 impl<'a> Replay<'a> {
     /// Where the tape has no value, takes the simplest, as a listing needs.
     pub fn exact(tape: &'a [Choice]) -> Self {
-        Self { rest: tape, absent: Vec::new(), improvised: 0, has_clamped: false, variety: None }
+        Self { rest: tape, absent: Vec::new(), improvised: 0, variety: None }
     }
 
     /// Where the tape has no value, takes ever less simple ones, so that a loop that retries ends.
@@ -29,11 +27,6 @@ impl<'a> Replay<'a> {
 
     pub fn rest(&self) -> &'a [Choice] {
         self.rest
-    }
-
-    /// Whether every value has been taken as it stood.
-    pub fn is_used_up(&self) -> bool {
-        self.rest.is_empty() && !self.has_clamped
     }
 
     pub fn is_lenient(&self) -> bool {
@@ -55,10 +48,7 @@ impl<'a> Replay<'a> {
             };
             self.rest = &self.rest[skipped..];
         }
-        let recorded = self.rest.split_off_first()?.value;
-        let value = recorded.max(bounds.low).min(bounds.high);
-        self.has_clamped |= value != recorded;
-        Some(value)
+        Some(self.rest.split_off_first()?.value.max(bounds.low).min(bounds.high))
     }
 
     pub fn value(&mut self, bounds: Choice) -> i128 {

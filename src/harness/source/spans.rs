@@ -4,9 +4,9 @@ use std::panic::Location;
 
 use arbitrary::Unstructured;
 
-use super::journal::{Event, Span};
+use super::journal::Event;
 use super::{Choices, MOST_DRAWS, Source};
-use crate::harness::{List, Site};
+use crate::harness::{List, Record, Site};
 
 /// When a fuzzer's bytes choose, nodes deeper than this are forced to be leaves.
 const DEEPEST_FUZZED: usize = 32;
@@ -14,6 +14,23 @@ const DEEPEST_FUZZED: usize = 32;
 const MOST_SPLICED_DRAWS: usize = 32;
 /// Random nodes are forced to be leaves once the input has this many items.
 const MOST_RANDOM_NODES: usize = 10_000;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Span {
+    /// A list, whose length is the draw just before it.
+    List,
+    Node,
+    Foreign,
+}
+
+/// The start or the end of a span.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Mark {
+    Open(Span),
+    /// The next item of the open list starts.
+    Item,
+    Close,
+}
 
 impl Choices<'_> {
     /// A list of `fewest` to `most` items. Each item is told how many come after it.
@@ -24,38 +41,21 @@ impl Choices<'_> {
         most: i128,
         mut item: impl FnMut(&mut Self, usize) -> T,
     ) -> Vec<T> {
-        let count = self.record.choices.len();
-        let len = self.length(fewest, most);
-        let list = self.record.lists.len();
-        if self.keeps_tape {
-            self.record.lists.push(List { count: Some(count), len, columns: Vec::new() });
-            self.enter(|| Event::Open(Span::List));
-        }
-
-        let label = self.label.at(Location::caller());
+        let (len, label) = (self.length(fewest, most), self.label.at(Location::caller()));
         let outer_echo = self.swarm().map(|swarm| swarm.open_list());
-        let mut spans = Vec::with_capacity(if self.keeps_tape { len } else { 0 });
-        let items = self.enclose(label, |choices| {
+        let items = self.enclose(Span::List, label, |choices| {
             let mut items = Vec::with_capacity(len);
             for later in (0..len).rev() {
                 if let Some(swarm) = choices.swarm() {
                     swarm.start_item();
                 }
-                let start = choices.record.choices.len();
-                choices.enter(|| Event::Item);
+                choices.mark(Mark::Item);
                 items.push(item(choices, later));
-                if choices.keeps_tape {
-                    spans.push(start..choices.record.choices.len());
-                }
             }
             items
         });
         if let Some((swarm, outer_echo)) = self.swarm().zip(outer_echo) {
             swarm.close_list(outer_echo);
-        }
-        if self.keeps_tape {
-            self.record.lists[list].columns.push(spans);
-            self.enter(|| Event::Close);
         }
         items
     }
@@ -66,10 +66,10 @@ impl Choices<'_> {
         let room = (self.bound.items - items) as i128;
         if fewest <= most && room < most {
             if room < fewest {
-                self.leave_bounds();
+                self.leave_bounds(items.saturating_add(fewest as usize));
             } else {
                 most = room;
-                self.meet_bound();
+                self.meet_bound(self.bound.items.saturating_add(1));
             }
         }
         if let (Source::Bytes(bytes), []) = (&mut self.source, &self.forced[..]) {
@@ -85,11 +85,6 @@ impl Choices<'_> {
     #[track_caller]
     pub(crate) fn recurse<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
         self.add_items(1);
-        let (node, start) = (self.record.nodes.len(), self.record.choices.len());
-        if self.keeps_tape {
-            self.record.nodes.push(start..start);
-            self.enter(|| Event::Open(Span::Node));
-        }
         let winds_up = self.is_too_deep();
         if winds_up {
             self.forced = vec![0];
@@ -98,15 +93,11 @@ impl Choices<'_> {
         }
         self.depth += 1;
         // The label is the same at every depth, so that any node can take the place of another.
-        let built = self.enclose(Site::ANY.at(Location::caller()), build);
+        let built = self.enclose(Span::Node, Site::ANY.at(Location::caller()), build);
         self.depth -= 1;
         if winds_up {
             self.forced.clear();
             self.overgrown -= 1;
-        }
-        if self.keeps_tape {
-            self.record.nodes[node].end = self.record.choices.len();
-            self.enter(|| Event::Close);
         }
         built
     }
@@ -116,12 +107,7 @@ impl Choices<'_> {
     /// [`Record::foreign`]: crate::harness::Record::foreign
     #[track_caller]
     pub(crate) fn foreign<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
-        let start = self.record.choices.len();
-        self.enter(|| Event::Open(Span::Foreign));
-        let built = self.enclose(self.label.at(Location::caller()), build);
-        self.record.foreign.push(start..self.record.choices.len());
-        self.enter(|| Event::Close);
-        built
+        self.enclose(Span::Foreign, self.label.at(Location::caller()), build)
     }
 
     /// Gives the draws of `build` sites of their own for each place that calls this.
@@ -139,17 +125,60 @@ impl Choices<'_> {
         self.record.size.items += items;
         self.enter(|| Event::Items(items));
         if self.record.size.items > self.bound.items {
-            self.leave_bounds();
+            self.leave_bounds(self.record.size.items);
         }
     }
 
-    fn enclose<T>(&mut self, label: Site, build: impl FnOnce(&mut Self) -> T) -> T {
+    fn enclose<T>(&mut self, span: Span, label: Site, build: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.label, label);
+        self.mark(Mark::Open(span));
         self.enclosed += 1;
         let built = build(self);
         self.enclosed -= 1;
+        self.mark(Mark::Close);
         self.label = outer;
         built
+    }
+
+    #[inline]
+    pub(super) fn mark(&mut self, mark: Mark) {
+        if self.keeps_tape {
+            self.record_mark(mark);
+            self.enter(|| Event::Mark(mark));
+        }
+    }
+
+    /// Spans that a panic has left open end with the tape, and items never reached are empty.
+    pub(super) fn close_spans(&mut self) {
+        (0..self.open.len()).for_each(|_| self.record_mark(Mark::Close));
+    }
+
+    fn record_mark(&mut self, mark: Mark) {
+        let (Record { choices, lists, nodes, foreign, .. }, open) =
+            (&mut self.record, &mut self.open);
+        let here = choices.len();
+        match (mark, open.last().copied()) {
+            (Mark::Open(Span::List), _) => {
+                let (count, len) = (Some(here - 1), choices[here - 1].value as usize);
+                open.push((Span::List, lists.len()));
+                lists.push(List { count, len, columns: vec![Vec::with_capacity(len)] });
+            }
+            (Mark::Open(span), _) => {
+                let spans = if span == Span::Node { nodes } else { foreign };
+                open.push((span, spans.len()));
+                spans.push(here..here);
+            }
+            (_, Some((Span::List, index))) => {
+                let List { len, columns, .. } = &mut lists[index];
+                let items = &mut columns[0];
+                items.last_mut().into_iter().for_each(|last| last.end = here);
+                items.resize(if mark == Mark::Item { items.len() + 1 } else { *len }, here..here);
+            }
+            (_, Some((Span::Node, index))) => nodes[index].end = here,
+            (_, Some((Span::Foreign, index))) => foreign[index].end = here,
+            (_, None) => {}
+        }
+        open.pop_if(|_| mark == Mark::Close);
     }
 
     #[inline]

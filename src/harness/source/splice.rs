@@ -1,4 +1,6 @@
-//! Choices from a tape that the fuzzer has edited, with random ones wherever it has none.
+//! Choices from a tape that has been mutated, with random ones wherever it has none.
+
+use std::sync::Arc;
 
 use super::{Replay, Seed, Swarm};
 use crate::harness::Choice;
@@ -8,6 +10,7 @@ use crate::harness::Choice;
 ///
 /// A draw takes the next value from its site before the seam. If there is none, replay crosses the
 /// seam when the first value after it is from that site. Otherwise the draw is random.
+#[derive(Debug, Clone)]
 pub(crate) struct Spliced {
     pub choices: Vec<Choice>,
     pub seam: usize,
@@ -20,9 +23,10 @@ impl Spliced {
 }
 
 pub(super) struct Splice<'a> {
+    pub tape: &'a Arc<Spliced>,
+    pub seed: Seed,
     replay: Replay<'a>,
     after_seam: &'a [Choice],
-    seed: Seed,
     /// Made on first use, since most edits need no random draw.
     swarm: Option<Box<Swarm>>,
     /// How many draws were random.
@@ -30,9 +34,9 @@ pub(super) struct Splice<'a> {
 }
 
 impl<'a> Splice<'a> {
-    pub fn new(tape: &'a Spliced, seed: Seed) -> Self {
+    pub fn new(tape: &'a Arc<Spliced>, seed: Seed) -> Self {
         let (before, after_seam) = tape.choices.split_at(tape.seam);
-        Self { replay: Replay::exact(before), after_seam, seed, swarm: None, improvised: 0 }
+        Self { tape, seed, replay: Replay::exact(before), after_seam, swarm: None, improvised: 0 }
     }
 
     #[inline]

@@ -5,14 +5,13 @@
 //! cannot be turned back into choices, those are kept beside it as `NAME.seed`, for a fuzzer.
 //! `NAME.origin` says which problem an input of `stress` belongs to.
 
-mod load;
 mod save;
 
 use std::fs::{self, File};
+use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-pub(super) use load::{Saved, load};
 pub(super) use save::save;
 
 use super::Choice;
@@ -31,8 +30,33 @@ pub(crate) fn read_input(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn inputs_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let entries = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
+pub(super) enum Saved {
+    Text(Vec<u8>),
+    /// Or why it cannot be parsed.
+    Choices(Result<ChoicesFile, String>),
+}
+
+pub(crate) struct ChoicesFile {
+    pub tape: Vec<Choice>,
+    /// The input that it was saved for, unless the comments have been removed.
+    pub input: String,
+}
+
+pub(super) fn load(path: &Path) -> io::Result<Saved> {
+    let bytes = read_input(path)?;
+    Ok(if has_extension(path, "in") {
+        Saved::Text(bytes)
+    } else {
+        Saved::Choices(parse_choices(&bytes))
+    })
+}
+
+/// Every saved file, in the order of their names.
+pub(super) fn inputs_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let entries = match fs::read_dir(folder) {
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory) => return Ok(Vec::new()),
+        entries => entries?.map(|entry| Ok(entry?.path())),
+    };
     let mut paths = entries.collect::<io::Result<Vec<_>>>()?;
     paths.retain(|path| {
         path.is_file() && (has_extension(path, "in") || has_extension(path, "choices"))
@@ -45,7 +69,7 @@ fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found == extension)
 }
 
-pub(super) fn parse_choices(bytes: &[u8]) -> Result<Vec<Choice>, String> {
+pub(crate) fn parse_choices(bytes: &[u8]) -> Result<ChoicesFile, String> {
     let text = String::from_utf8_lossy(bytes);
     let mut lines = text.trim_start_matches('\u{feff}').lines();
     if lines.next().map(str::trim) != Some(CHOICES_HEADER) {
@@ -57,7 +81,8 @@ pub(super) fn parse_choices(bytes: &[u8]) -> Result<Vec<Choice>, String> {
             .map(Choice::literal)
             .map_err(|_| format!("line 2: word {number} is no integer"))
     };
-    values.zip(1..).map(parse).collect()
+    let input = Vec::from_iter(lines.filter_map(|line| line.strip_prefix('#'))).join("\n");
+    Ok(ChoicesFile { tape: values.zip(1..).map(parse).collect::<Result<_, _>>()?, input })
 }
 
 fn write_choices(tape: &[Choice], input: &[u8]) -> Vec<u8> {

@@ -8,12 +8,12 @@ use super::{inputs_in, read_input, write_choices};
 use crate::harness::{Finding, View};
 
 /// Saves a finding under a new name, or finds the file that already holds it.
-pub(in crate::harness) fn save<C>(
-    view: &dyn View<C>,
+pub(in crate::harness) fn save(
+    view: &dyn View,
     has_format: bool,
     folder: &Path,
     origin: Option<&str>,
-    finding: &Finding<C>,
+    finding: &Finding,
 ) -> io::Result<PathBuf> {
     let input = view.text(&finding.case);
     let choices = finding.record.as_ref().map(|record| write_choices(&record.choices, &input));

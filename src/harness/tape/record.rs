@@ -80,7 +80,7 @@ impl Record {
     }
 
     /// The rank of each choice outside the foreign spans.
-    fn ranks(&self) -> impl Iterator<Item = i128> {
+    pub fn ranks(&self) -> impl Iterator<Item = i128> {
         let starts = std::iter::once(0).chain(self.foreign.iter().map(|span| span.end));
         let ends = self.foreign.iter().map(|span| span.start).chain([self.choices.len()]);
         starts.zip(ends).flat_map(|(start, end)| &self.choices[start..end]).map(Choice::rank)

@@ -3,14 +3,13 @@
 //! proptest asks for one candidate at a time, whereas our shrinker is a loop that calls the test.
 //! So ours runs on a thread of its own, and waits for proptest's verdict on each candidate.
 
-use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::Duration;
 
 use crate::harness::{
-    Choice, Choices, Effort, Failure, Fault, Finding, Generator, NoCase, Oracle, Purpose, Record,
-    Settings, Subject, Tally, Unit, Verdict, View, campaign,
+    Case, Choice, Choices, Effort, Failure, Fault, Finding, Generator, NoCase, Oracle, Outcome,
+    Purpose, Record, Settings, Subject, Verdict, View, shrink,
 };
 use crate::library::Generate;
 use crate::library::panics;
@@ -31,7 +30,7 @@ impl RemoteShrinker {
             (mpsc::channel(), mpsc::channel());
         thread::spawn(move || {
             let settings = Settings::default().jobs(1).shrink_time(Duration::MAX);
-            let verdicts = Mutex::new(their_verdicts);
+            let verdicts = their_verdicts;
             Test { generate, candidates: their_candidates, verdicts, settings, failing }.shrink();
         });
         Self { verdicts, candidates, verdict: None }
@@ -54,7 +53,7 @@ impl RemoteShrinker {
 struct Test<I> {
     generate: Generate<I>,
     candidates: Sender<Tape>,
-    verdicts: Mutex<Receiver<bool>>,
+    verdicts: Receiver<bool>,
     settings: Settings,
     failing: Tape,
 }
@@ -65,60 +64,40 @@ fn failure() -> Failure {
 
 impl<I> Test<I> {
     fn shrink(&self) {
-        let subject = Subject {
-            name: "proptest",
-            generator: self,
-            oracle: self,
-            view: self,
-            format: None,
-            editor: None,
-            batch: None,
-            shared: None,
-            // proptest allows few steps, and has no way to say that a result is the smallest.
-            effort: Effort { restarts: 0, walk: 0, proof: 0, ..Effort::FUNCTION },
-        };
-        let case = self.failing.clone();
-        let record = Record { drawn: case.len(), choices: case.clone(), ..Record::default() };
-        let finding = Finding { case, record: Some(record), failure: failure() };
-        let best = campaign::shrunk(subject, &self.settings, finding);
+        // proptest allows few steps, and has no way to say that a result is the smallest.
+        let effort = Effort { restarts: 0, walk: 0, proof: 0, ..Effort::FUNCTION };
+        let (subject, tape) = (Subject::new("proptest", self, self, self, effort), &self.failing);
+        let record = Some(Record { drawn: tape.len(), choices: tape.clone(), ..Record::default() });
+        let finding = Finding { case: Case::new(tape.clone()), record, failure: failure() };
+        let best = shrink::shrink(subject, &self.settings, finding).finding.case.into_input();
         // proptest reports the last candidate that failed, which need not be the simplest. So send
         // the best one last.
         let _ = self.candidates.send(best);
     }
 }
 
-impl<I> Generator<Tape> for Test<I> {
-    fn generate(&self, choices: &mut Choices<'_>) -> Result<Tape, NoCase> {
+impl<I> Generator for Test<I> {
+    fn generate(&self, choices: &mut Choices<'_>) -> Result<Case, NoCase> {
         panics::catch(|| (self.generate)(choices)).map_err(|_| NoCase::Rejected)?;
-        Ok(choices.record().choices.clone())
+        Ok(Case::new(choices.record().choices.clone()))
     }
 }
 
-impl<I> Oracle<Tape> for Test<I> {
-    fn check(&self, tape: &Tape, _: Purpose<'_>, _: &mut Tally) -> Result<Option<Failure>, Fault> {
-        if *tape == self.failing {
-            return Ok(Some(failure()));
-        }
-        let _ = self.candidates.send(tape.clone());
-        let verdict = self.verdicts.lock().expect("no thread panics").recv();
-        if verdict.is_err() {
-            self.settings.interrupt.raise();
-        }
-        Ok(verdict.unwrap_or(false).then(failure))
+impl<I> Oracle for Test<I> {
+    fn check(&self, case: &Case, _: Purpose<'_>) -> Result<Outcome, Fault> {
+        let tape: &Tape = case.input();
+        let has_failed = *tape == self.failing || {
+            let _ = self.candidates.send(tape.clone());
+            let verdict = self.verdicts.recv();
+            verdict.inspect_err(|_| self.settings.interrupt.raise()).unwrap_or(false)
+        };
+        Ok(if has_failed { Outcome::failed(failure()) } else { Outcome::default() })
     }
 }
 
 /// proptest shows the input itself.
-impl<I> View<Tape> for Test<I> {
-    fn text(&self, _: &Tape) -> Vec<u8> {
+impl<I> View for Test<I> {
+    fn text(&self, _: &Case) -> Vec<u8> {
         Vec::new()
-    }
-
-    fn unit(&self) -> Option<Unit> {
-        None
-    }
-
-    fn size(&self, _: &Tape) -> usize {
-        0
     }
 }

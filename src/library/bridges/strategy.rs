@@ -10,7 +10,7 @@ use proptest::test_runner::TestRunner;
 
 use super::remote::RemoteShrinker;
 use crate::harness::source::Seed;
-use crate::harness::{Choice, Choices};
+use crate::harness::{Choice, Choices, Recipe};
 use crate::library::Generate;
 
 /// A generator as a proptest strategy, which shrinks with this crate's shrinker.
@@ -83,7 +83,8 @@ impl<I: Debug + 'static> ValueTree for Tree<I> {
     /// The current input fails, so this moves to the next candidate.
     fn simplify(&mut self) -> bool {
         let shrinking = self.shrinking.get_or_insert_with(|| {
-            let mut choices = Choices::random(self.seed).keeping_tape();
+            let recipe = Recipe::Random(self.seed);
+            let mut choices = recipe.choices();
             (self.generate)(&mut choices);
             let current = choices.into_record().choices;
             let shrinker = RemoteShrinker::start(Arc::clone(&self.generate), current.clone());

@@ -4,9 +4,10 @@ use std::ops::RangeInclusive;
 
 use crate::harness::Choices;
 use crate::harness::source::{Swarm, float_at, ordinal_of};
+use crate::library::earlier_releases;
 
 /// The first draw is this plus the number of decimals. A lower value in a saved file means that the
-/// float is encoded as in `share_of_range`.
+/// float is encoded as in [`earlier_releases::float`].
 const WHOLE: i128 = 17;
 /// The first draw for a float that is not rounded.
 const EXACT: i128 = WHOLE + 17;
@@ -49,7 +50,9 @@ impl Choices<'_> {
             "cannot choose from {low}..={high}"
         );
         if self.bytes_left().is_some() || self.next_saved_value().is_some_and(|it| it < WHOLE) {
-            self.force(|choices| vec![EXACT, ordinal_of(choices.share_of_range(low, high))]);
+            self.force(|choices| {
+                vec![EXACT, ordinal_of(earlier_releases::float(choices, low, high))]
+            });
         }
         // Drawn first, so that shrinking prefers a short number to a small one.
         let form = self.labelled(|choices| choices.draw(WHOLE, EXACT, Swarm::often_highest));
@@ -78,7 +81,7 @@ impl Choices<'_> {
     /// higher bits than any finite number, so they shrink to finite ones.
     fn any_bits(&mut self, &Width { sign, infinity, bits_of, value_of }: &Width) -> u64 {
         let largest = value_of(infinity - 1);
-        self.aim(|choices| {
+        self.plan(|choices| {
             let fraction = sign - infinity;
             let magnitude = match choices.weighted(&[10, 1, 1, 1, 1, 2]) {
                 0 => bits_of(choices.float(0.0..=largest)),
@@ -97,23 +100,11 @@ impl Choices<'_> {
             value => bits_of(round(value, (form - WHOLE) as i32, -largest, largest)),
         }
     }
-
-    /// The encoding that a fuzzer's bytes and older saved files use: how many decimals, and how far
-    /// along the range.
-    fn share_of_range(&mut self, low: f64, high: f64) -> f64 {
-        const STEPS: i64 = 1 << 60;
-        let origin = 0f64.clamp(low, high);
-        let decimals = self.int(0..=16);
-        let steps = |end: f64| if end == origin { 0 } else { STEPS };
-        let share = self.int(-steps(low)..=steps(high)) as f64 / STEPS as f64;
-        let value = origin + share.abs() * (if share < 0.0 { low } else { high } - origin);
-        round(value, decimals, low, high)
-    }
 }
 
 /// Rounds to `decimals`, within the range. If the range reaches less than one from its simplest
 /// value, decimals count from the first significant digit of that reach.
-fn round(value: f64, decimals: i32, low: f64, high: f64) -> f64 {
+pub(in crate::library) fn round(value: f64, decimals: i32, low: f64, high: f64) -> f64 {
     let origin = 0f64.clamp(low, high);
     let magnitude = (high - origin).max(origin - low).log10().floor().clamp(-330.0, 0.0) as i32;
     let rounded = format!("{value:.0$}", (decimals - magnitude) as usize);

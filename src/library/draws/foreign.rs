@@ -32,7 +32,7 @@ impl Choices<'_> {
                 let seed = choices.draw(0, u64::MAX.into(), Swarm::uniform);
                 let tree = strategy.new_tree(&mut runner(seed as u64));
                 let mut tree = tree.unwrap_or_else(|_| choices.reject());
-                choices.aim(|_| vec![0]);
+                choices.plan(|_| vec![0]);
                 for _ in 0..choices.draw(0, MOST_STEPS, |_, _| 0) {
                     let passed = choices.draw(0, MOST_STEPS, |_, _| 0);
                     if !(tree.simplify() && (0..passed).all(|_| tree.complicate())) {

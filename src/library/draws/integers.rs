@@ -87,7 +87,7 @@ impl Choices<'_> {
     fn distance_and_side(&mut self, reach: [u128; 2]) -> (u128, i128) {
         let halves = |value: u128| [(value >> 64) as i128, i128::from(value as u64)];
         let farthest = reach[0].max(reach[1]);
-        self.aim(|choices| {
+        self.plan(|choices| {
             let side = choices.uniform(2);
             let side = if reach[side] == 0 { 1 - side } else { side };
             let [upper, lower] = halves(choices.telling_distance(reach[side]));

@@ -11,17 +11,20 @@ use std::fmt::Debug;
 use std::ops::{Bound, RangeBounds};
 use std::panic::Location;
 
+pub(super) use floats::round;
 pub use integers::Integer;
 pub use letters::Alphabet;
 
-use crate::harness::source::journal::{Place, Remark};
+use crate::harness::source::journal::{Annotation, SourceLine};
 use crate::harness::source::{Swarm, stop};
 use crate::harness::{Choices, NoCase};
 
 /// How many items a list may have beyond its minimum, if its range has no end.
 const OPEN_ENDED_ITEMS: i128 = 100;
+/// How `pick` and `weighted` start to show what they drew.
+pub(super) const OPTION: [&str; 2] = ["options[", "alternative "];
 
-fn place_of(location: &'static Location<'static>) -> Place {
+fn line_of(location: &'static Location<'static>) -> SourceLine {
     (Cow::Borrowed(location.file()), location.line())
 }
 
@@ -66,7 +69,7 @@ impl Choices<'_> {
     #[track_caller]
     pub fn pick<T: Clone>(&mut self, options: &[T]) -> T {
         let index = self.draw(0, options.len() as i128 - 1, Swarm::value) as usize;
-        self.show(|| format!("options[{index}]"));
+        self.show(|| format!("{}{index}]", OPTION[0]));
         options[index].clone()
     }
 
@@ -93,7 +96,7 @@ impl Choices<'_> {
         assert!(last >= 0, "cannot choose with the weights {weights:?}");
         let drawn = self.draw(0, last, |swarm, _| swarm.weighted(odds));
         let index = possible.nth(drawn as usize).expect("it is within the bounds");
-        self.show(|| format!("alternative {index}"));
+        self.show(|| format!("{}{index}", OPTION[1]));
         index
     }
 
@@ -107,7 +110,9 @@ impl Choices<'_> {
     /// form, in place of the draws behind it.
     #[track_caller]
     pub fn shown<T: Debug>(&mut self, generate: impl FnOnce(&mut Self) -> T) -> T {
-        let value = self.labelled(|choices| choices.quietly(generate));
+        let shows_draws = std::mem::take(&mut self.shows_draws);
+        let value = self.labelled(generate);
+        self.shows_draws = shows_draws;
         self.show(|| format!("{value:?}"));
         value
     }
@@ -137,14 +142,14 @@ impl Choices<'_> {
         mut item: impl FnMut(&mut Self, usize) -> T,
     ) -> Vec<T> {
         let ((low, high), caller) = (length_bounds(&lengths), Location::caller());
-        if !self.shows_draws() {
+        if !self.shows_draws {
             return self.list(low, high, item);
         }
-        self.remark(|| Remark::List(place_of(caller)));
+        self.annotate(|| Annotation::List(line_of(caller)));
         let items = self.list(low, high, |choices, later| {
             choices.grouped(caller, |choices| item(choices, later))
         });
-        self.remark(|| Remark::End);
+        self.annotate(|| Annotation::End);
         items
     }
 
@@ -181,7 +186,7 @@ impl Choices<'_> {
         stop(NoCase::Rejected)
     }
 
-    /// A number in `0..count` with no bias, for the plans of [`aim`](Self::aim).
+    /// A number in `0..count` with no bias, for the plans of [`plan`](Self::plan).
     #[track_caller]
     pub(crate) fn uniform(&mut self, count: usize) -> usize {
         self.draw(0, count as i128 - 1, Swarm::uniform) as usize
@@ -191,8 +196,8 @@ impl Choices<'_> {
     #[inline]
     fn show(&self, text: impl FnOnce() -> String) {
         let caller = Location::caller();
-        if self.shows_draws() {
-            self.remark(move || Remark::Value(place_of(caller), text()));
+        if self.shows_draws {
+            self.annotate(move || Annotation::Value(line_of(caller), text()));
         }
     }
 
@@ -203,12 +208,12 @@ impl Choices<'_> {
         caller: &'static Location<'_>,
         build: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        if !self.shows_draws() {
+        if !self.shows_draws {
             return build(self);
         }
-        self.remark(|| Remark::Group(place_of(caller)));
+        self.annotate(|| Annotation::Group(line_of(caller)));
         let built = build(self);
-        self.remark(|| Remark::End);
+        self.annotate(|| Annotation::End);
         built
     }
 }

@@ -1,20 +1,24 @@
 //! A problem or a property under a coverage-guided fuzzer, and its corpus under `cargo test`.
 
+mod entry;
+mod mutator;
+mod parents;
+mod probe;
 mod target;
 
 use std::fmt::Debug;
-use std::fs;
+use std::ops::ControlFlow::Break;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 pub use target::FuzzTarget;
 
-use super::property::Runs;
-use super::testing::package_under_test;
+use super::supervision::{Check, supervise};
+use super::testing::{self, package_under_test};
 use super::{Problem, Property};
-use crate::harness::fuzz::entry;
+use crate::harness::campaign::End;
 use crate::harness::{
-    Choices, Erasable, Finding, NoCase, Purpose, Record, Report, Settings, Subject, Tally,
-    campaign, store,
+    Case, Choices, Counterexample, Fault, NoCase, Purpose, Recipe, Report, Settings, store,
 };
 
 impl<I: Debug + Send + 'static, O: Debug> Problem<I, O> {
@@ -26,23 +30,26 @@ impl<I: Debug + Send + 'static, O: Debug> Problem<I, O> {
     /// With the report, after shrinking, if the input fails.
     #[track_caller]
     pub fn fuzz(&self, bytes: &[u8]) {
-        let subject = self.subject();
-        let made = subject.generator.make(Choices::from_bytes(bytes)).map(|it| vec![it]);
-        if let Some(report) = first_failure(subject, made, None, &mut Tally::default()) {
-            report.assert_agreed();
+        let made = self.subject().generator.make(Choices::from_bytes(bytes)).map(|(case, _)| case);
+        if let Some(seen) = failure_of(self, made, Purpose::Search) {
+            panic!(
+                "\n{}",
+                shrunk(self, vec![Recipe::Bytes(bytes.into())], &Settings::default(), seen)
+            );
         }
     }
 
     /// Checks every file of a fuzzer's corpus from a `#[test]`. `folder` may be relative to the
-    /// package, such as `fuzz/corpus/my_target`.
+    /// package, such as `fuzz/corpus/my_target`. A file that the generator no longer takes is passed
+    /// over.
     ///
     /// # Panics
     ///
-    /// With the report, if an input fails. Also if the folder cannot be read, or nothing in it was
-    /// compared with the reference.
+    /// With the report, if an input fails or hangs. Also if the folder cannot be read or is empty, or
+    /// the reference skipped every input.
     #[track_caller]
     pub fn test_corpus(&self, folder: impl AsRef<Path>) {
-        test_corpus(self.subject(), folder.as_ref());
+        test_corpus(self, folder.as_ref());
     }
 }
 
@@ -51,61 +58,81 @@ impl Property<'_> {
     ///
     /// # Panics
     ///
-    /// With the report, if an input fails. Also if the folder cannot be read, or has no input.
+    /// With the report, if an input fails or hangs. Also if the folder cannot be read or is empty.
     #[track_caller]
     pub fn test_corpus(&self, folder: impl AsRef<Path>) {
-        test_corpus(Runs::unwatched(self).subject(), folder.as_ref());
+        test_corpus(self, folder.as_ref());
     }
 }
 
 #[track_caller]
-fn test_corpus<C: Erasable>(subject: Subject<'_, C>, folder: &Path) {
-    let (folder, mut tally) = (package_under_test().join(folder), Tally::default());
+fn test_corpus(check: &dyn Check, folder: &Path) {
+    let folder = package_under_test().join(folder);
     let files = match files_in(&folder) {
         Ok(files) => files,
         Err(error) => panic!("cannot read the corpus {}: {error}", folder.display()),
     };
-    for path in files {
-        let made = match store::read_input(&path) {
-            Ok(bytes) => entry::read(&subject, &bytes),
-            Err(error) => panic!("cannot read {}: {error}", path.display()),
-        };
-        if let Some(report) = first_failure(subject, made, None, &mut tally) {
-            Report { still_fails: Some(path), ..report }.assert_agreed();
-        }
-    }
-    let is_compared = tally.cases > tally.skipped;
-    assert!(is_compared, "nothing in the corpus {} was compared", folder.display());
+    assert!(!files.is_empty(), "nothing in the corpus {} was compared", folder.display());
+    testing::test(&Settings::default(), true, |settings| {
+        supervise(
+            check,
+            settings,
+            Box::new(move |campaign| {
+                files.iter().try_for_each(|path| match store::read_input(path) {
+                    Ok(bytes) => {
+                        campaign.replay(Some(path), &entry::read(&campaign.subject, &bytes))
+                    }
+                    Err(error) => Break(End::Faulted(Fault::new(format!(
+                        "cannot read {}: {error}",
+                        path.display()
+                    )))),
+                })
+            }),
+        )
+    });
 }
 
-/// Shrinks the first of these cases that fails, saves it if there is a `folder`, and reports it.
-fn first_failure<C: Erasable>(
-    subject: Subject<'_, C>,
-    made: Result<Vec<(C, Record)>, NoCase>,
-    folder: Option<PathBuf>,
-    tally: &mut Tally,
+/// Checks a case with no supervisor, since a fuzzer watches it. A failure is reported as it is.
+#[inline]
+fn failure_of(
+    check: &dyn Check,
+    made: Result<Case, NoCase>,
+    purpose: Purpose<'_>,
 ) -> Option<Report> {
-    let faulted = |fault| Report { fault: Some(fault), ..Report::new(&subject, 0) };
-    let cases = match made {
-        Ok(cases) => cases,
-        Err(NoCase::Fault(fault)) => return Some(faulted(fault)),
+    let subject = check.subject();
+    let report = || Report::on(&subject, 0);
+    let case = match made {
+        Ok(case) => case,
+        Err(NoCase::Fault(fault)) => return Some(report().with_fault(fault)),
         Err(_) => return None,
     };
-    cases.into_iter().find_map(|(case, record)| {
-        let failure = match subject.evaluate(&case, Purpose::Search, tally) {
-            Ok(failure) => failure?,
-            Err(fault) => return Some(faulted(fault)),
-        };
-        let settings = Settings { folder: folder.clone(), ..Settings::default() };
-        let (finding, mut report) =
-            (Finding { case, record: Some(record), failure }, Report::new(&subject, 0));
-        campaign::conclude(subject, &settings, finding, &mut report);
-        Some(report)
+    Some(match subject.evaluate(&case, purpose).map(|outcome| outcome.failure) {
+        Ok(failure) => {
+            let (failure, shown) = (*failure?, subject.view.shown(&case));
+            let mut counterexample = Counterexample::new(shown, failure);
+            counterexample.deterministic = Some(false);
+            report().with_counterexample(counterexample)
+        }
+        Err(fault) => report().with_fault(fault),
     })
 }
 
+/// Checks the `recipes` again, since a fuzzer skips the journal and may skip the reference, and then
+/// shrinks and saves. If nothing fails this time, the report is the one that was `seen`.
+#[cold]
+fn shrunk(check: &dyn Check, recipes: Vec<Recipe>, settings: &Settings, seen: Report) -> Report {
+    let stages = Box::new(move |campaign: &mut crate::harness::Campaign<'_>| {
+        campaign.replay(None, &recipes)
+    });
+    let mut report = supervise(check, &settings.clone().jobs(1), stages);
+    // No seed led here.
+    report.notes.clear();
+    let is_fault = report.fault.as_ref().is_some_and(|fault| fault.input.is_some());
+    if report.counterexample.is_some() || is_fault { report } else { seen }
+}
+
 /// Every file under `folder`, at any depth, as libFuzzer reads a corpus.
-fn files_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
+fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;

@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use proptest::strategy::BoxedStrategy;
 
-use super::{Problem, supervised};
-use crate::harness::{Choices, Counterexample, Purpose, Report, Settings, Tally, debug_text};
+use super::Problem;
+use crate::harness::{Choices, Counterexample, Purpose, Report, Settings, Tally};
+use crate::library::supervision::Check;
 use crate::library::testing::{self, Folders, package_under_test};
+use crate::text::debug_form;
 
 impl<I: Debug + Send + 'static, O: Debug> Problem<I, O> {
     /// Checks the problem from a `#[test]`, with 1,000 cases from seed 0.
@@ -38,45 +40,46 @@ impl<I: Debug + Send + 'static, O: Debug> Problem<I, O> {
     /// As `test` does.
     #[track_caller]
     pub fn test_with(&self, settings: &Settings) {
-        testing::test(&Folders::new(&package_under_test(), &self.name), settings, |it| {
-            self.run(it)
-        });
+        let folders = Folders::new(&package_under_test(), &self.name);
+        testing::test(settings, false, |settings| folders.with(settings, |it| self.run(it)));
     }
 
     /// Runs a campaign: saved counterexamples, then new cases, then shrinking if one fails.
     pub fn run(&self, settings: &Settings) -> Report {
-        supervised::run((self.detached)(self), settings)
+        testing::run(self, settings)
     }
 
     /// The input of a counterexample that a run of this problem found.
     pub fn input_of(&self, counterexample: &Counterexample) -> Option<I> {
         let (subject, text) = (self.subject(), &counterexample.input);
-        let input = match &counterexample.tape {
+        let case = match &counterexample.tape {
             Some(tape) => subject.generator.make(Choices::replay(tape)).ok()?.0,
-            None => subject.format?.parse(text.as_bytes()).ok()?.pop()?,
+            None => subject.format?.parse(text.as_bytes(), None).ok()?.pop()?,
         };
+        let input = case.into_input();
         let is_same =
-            debug_text::canonical(&self.show_input(&input)) == debug_text::canonical(text);
+            debug_form::canonical(&self.show_input(&input)) == debug_form::canonical(text);
         is_same.then_some(input)
     }
 
     /// Checks one input as it is, and shrinks nothing.
     ///
     /// If the reference declines the input, the report's `skipped` is 1. An agreement then says
-    /// only that the solvers agree with each other and obey the laws.
+    /// only that the solvers agree with each other and obey the laws. With one solver, the check
+    /// could not be made.
     pub fn check(&self, input: &I) -> Report {
-        let (subject, mut tally) = (self.subject(), Tally::default());
-        let outcome = subject.evaluate(input, Purpose::Search, &mut tally);
-        let mut report = Report::new(&subject, 0);
-        report.count(&Tally { cases: 1, ..tally });
-        match outcome {
-            Ok(failure) => {
-                report.counterexample =
-                    failure.map(|it| Counterexample::new(subject.view, input, it));
-            }
-            Err(fault) => report.fault = Some(fault),
-        }
-        report
+        let report = Report::on(&self.subject(), 0);
+        let outcome = match self.judge(input, Purpose::Search, &|_| ()) {
+            Ok(outcome) => outcome,
+            Err(fault) => return report.with_fault(fault),
+        };
+        let skipped = (outcome.is_skipped && self.solvers.len() == 1).into();
+        let largest = self.presentation.as_ref().map_or(0, |it| (it.size)(input));
+        let labels = outcome.labels.into_iter().collect();
+        let mut report = report.with_evidence(&Tally { cases: 1, skipped, largest, labels });
+        report.skipped = outcome.is_skipped.into();
+        let found = outcome.failure.map(|failure| Counterexample::new(self.show(input), *failure));
+        found.into_iter().fold(report, Report::with_counterexample)
     }
 
     /// The problem's inputs as a proptest strategy. See [`strategy`](crate::strategy).

@@ -3,14 +3,12 @@
 mod engines;
 mod oracle;
 mod subject;
-mod supervised;
 mod table;
 
 use std::fmt::{self, Debug, Display};
 use std::sync::Arc;
 
-use subject::Checked;
-
+use super::supervision::Solvers;
 use super::{Generate, panics};
 use crate::harness::Choices;
 
@@ -49,7 +47,7 @@ pub struct Problem<I, O> {
     fuzzing_odds: Option<fn(&I) -> u64>,
     /// Makes a copy for a thread that may outlive this problem. It is a function pointer because
     /// only the constructors have the trait bounds that this needs.
-    detached: fn(&Self) -> Arc<dyn Checked<I>>,
+    detached: fn(&Self) -> Arc<dyn Solvers>,
 }
 
 struct Solver<I, O> {
@@ -185,10 +183,12 @@ impl<I, O> Problem<I, O> {
 
     /// Under `fuzz_target!`, runs the reference and each law on an input with a chance of only one
     /// in `odds(input)`. The solvers are still compared with each other on every input.
+    #[cfg(feature = "games")]
     pub(crate) fn rationed(self, odds: fn(&I) -> u64) -> Self {
         Self { fuzzing_odds: Some(odds), ..self }
     }
 
+    #[cfg(feature = "games")]
     pub(crate) fn presented(self, presentation: Presentation<I, O>) -> Self {
         Self { presentation: Some(presentation.into()), ..self }
     }

@@ -9,54 +9,27 @@ use fastrand::Rng;
 use rustc_hash::FxBuildHasher;
 
 use super::{Law, Problem, Solver};
-use crate::harness::{Failure, Fault, Generator, Oracle, Purpose, Tally, Verdict, View};
+use crate::harness::{Failure, Fault, Outcome, Purpose, Verdict};
 use crate::library::answers;
 use crate::library::panics::{self, Panic};
 
 /// How many of a broken law's calls to the solver are shown.
 const CALLS_SHOWN: usize = 6;
 
-impl<I: Debug, O: Debug> Oracle<I> for Problem<I, O> {
-    fn check(
-        &self,
-        input: &I,
-        purpose: Purpose<'_>,
-        tally: &mut Tally,
-    ) -> Result<Option<Failure>, Fault> {
-        self.judge(input, purpose, tally, &|_| ())
-    }
-}
-
 impl<I: Debug, O: Debug> Problem<I, O> {
-    /// Runs only the checks that `purpose` needs. So that a hang or an abort can be blamed on the
-    /// right code, it calls `turn` with a solver's index before that runs, and with `None` after.
+    /// Runs only the checks that `purpose` needs. It calls `turn` before and after each solver.
     pub(super) fn judge(
         &self,
         input: &I,
         purpose: Purpose<'_>,
-        tally: &mut Tally,
         turn: &dyn Fn(Option<usize>),
-    ) -> Result<Option<Failure>, Fault> {
+    ) -> Result<Outcome, Fault> {
         if self.solvers.is_empty() {
             return Err(Fault::new("there is no solver to check"));
         }
-        let is_traced = matches!(purpose, Purpose::Repeat(_));
-        let (failure, backtrace) =
-            panics::traced(is_traced, || self.find_failure(input, purpose, tally, turn));
-        Ok(failure?.map(|failure| Failure { backtrace, ..failure }))
-    }
-
-    fn find_failure(
-        &self,
-        input: &I,
-        purpose: Purpose<'_>,
-        tally: &mut Tally,
-        turn: &dyn Fn(Option<usize>),
-    ) -> Result<Option<Failure>, Fault> {
         let (focus, mut is_due) = (purpose.focus(), self.rationing(input, purpose));
         let blame = |helper: &str, panic: Panic| {
-            let fault = Fault::new(format!("the {helper} {}", panic.describe()));
-            Fault { layout: self.layout(input), ..fault.on(self.show_input(input)) }
+            Fault::new(format!("the {helper} {}", panic.describe())).showing(self.show(input))
         };
         let suspects = self.solvers.iter().enumerate();
         let suspects = suspects.filter(|(_, it)| focus.is_none_or(|focus| focus.solver == it.name));
@@ -68,13 +41,13 @@ impl<I: Debug, O: Debug> Problem<I, O> {
         };
         let focus_verdict = focus.map(|focus| focus.verdict);
 
-        let mut expected = None;
+        let (mut expected, mut is_skipped) = (None, false);
         if focus_verdict != Some(Verdict::BrokenLaw) {
             if is_due() {
                 expected = panics::catch(|| (self.reference)(input))
                     .map_err(|panic| blame("reference", panic))?;
             }
-            tally.skipped += u64::from(expected.is_none());
+            is_skipped = expected.is_none();
             let mut stand_in = None;
             if expected.is_none() {
                 // Without an answer from the reference, the others are compared with the first
@@ -84,7 +57,7 @@ impl<I: Debug, O: Debug> Problem<I, O> {
             let has_answered = |index| index == 0 && expected.is_some() && stand_in.is_some();
             for (index, solver) in suspects.clone().filter(|&(index, _)| !has_answered(index)) {
                 let failure = match (solve(index), &expected) {
-                    (Err(panic), _) => crash(solver, &panic),
+                    (Err(panic), _) => panic.blamed_on(&solver.name),
                     (Ok(_), None) => continue,
                     (Ok(actual), Some(expected)) => {
                         let equal = panics::catch(|| (self.equal)(expected, &actual));
@@ -105,11 +78,13 @@ impl<I: Debug, O: Debug> Problem<I, O> {
                     }
                 };
                 let expected = expected.as_ref().map(|answer| self.show_answer(answer));
-                return Ok(Some(answers::explained(Failure { expected, ..failure })));
+                let failure = answers::explained(Failure { expected, ..failure });
+                return Ok(Outcome { is_skipped, ..Outcome::failed(failure) });
             }
         }
+        let mut passed = Outcome { is_skipped, ..Outcome::default() };
         if focus_verdict == Some(Verdict::WrongAnswer) {
-            return Ok(None);
+            return Ok(passed);
         }
 
         let is_wanted = |law: &&Arc<Law<I, O>>| {
@@ -124,7 +99,7 @@ impl<I: Debug, O: Debug> Problem<I, O> {
                     answer
                 };
                 if let Some(failure) = self.broken(law, solver, &solve, input) {
-                    return Ok(Some(failure));
+                    return Ok(Outcome { is_skipped, ..Outcome::failed(failure) });
                 }
             }
         }
@@ -134,10 +109,10 @@ impl<I: Debug, O: Debug> Problem<I, O> {
                 let applies = panics::catch(|| (label.applies)(input, answer));
                 let applies =
                     applies.map_err(|panic| blame(&format!("label `{}`", label.name), panic))?;
-                *tally.labels.entry(label.name).or_default() += u64::from(applies);
+                passed.labels.push((label.name.into(), applies.into()));
             }
         }
-        Ok(None)
+        Ok(passed)
     }
 
     /// A function to call before the reference and before each law, which says whether to run it.
@@ -165,7 +140,7 @@ impl<I: Debug, O: Debug> Problem<I, O> {
         let (calls, is_in_solver) = (RefCell::new(Vec::new()), Cell::new(false));
         let law_inputs = RefCell::new(Vec::new());
         let logged = |input: &I| {
-            law_inputs.borrow_mut().extend(self.tape_of(input));
+            law_inputs.borrow_mut().extend(self.choices_of(input));
             is_in_solver.set(true);
             let answer = solve(input);
             is_in_solver.set(false);
@@ -179,7 +154,7 @@ impl<I: Debug, O: Debug> Problem<I, O> {
             return Some(Failure {
                 detail: Some(detail),
                 law_inputs: law_inputs.take(),
-                ..crash(solver, panic)
+                ..panic.blamed_on(&solver.name)
             });
         }
         let calls = calls.into_inner();
@@ -195,21 +170,5 @@ impl<I: Debug, O: Debug> Problem<I, O> {
             detail: Some(lines.collect::<Vec<_>>().join("\n")),
             ..Failure::new(Verdict::BrokenLaw, &solver.name)
         })
-    }
-
-    pub(in crate::library) fn show_input(&self, input: &I) -> String {
-        self.format.as_ref().map_or_else(|| format!("{input:?}"), |format| (format.write)(input))
-    }
-
-    pub(super) fn show_answer(&self, answer: &O) -> String {
-        self.presentation.as_ref().map_or_else(|| format!("{answer:?}"), |it| (it.answer)(answer))
-    }
-}
-
-fn crash<I, O>(solver: &Solver<I, O>, panic: &Panic) -> Failure {
-    Failure {
-        cause: panic.place.clone(),
-        detail: Some(panic.describe()),
-        ..Failure::new(Verdict::RunTimeError, &solver.name)
     }
 }

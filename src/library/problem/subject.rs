@@ -1,117 +1,118 @@
 //! A problem as the harness sees it.
 
 use std::fmt::Debug;
+use std::path::Path;
+use std::sync::Arc;
 
 use super::{Problem, TextFormat};
 use crate::harness::{
-    Choice, Choices, Effort, Failure, Fault, Format, Generator, NoCase, Purpose, Subject, Tally,
-    Unit, View, debug_text,
+    Case, Choice, Choices, Effort, Fault, Format, Generator, NoCase, Oracle, Outcome, Purpose,
+    Shown, Subject, Unit, View,
 };
+use crate::library::supervision::{Check, Solvers};
 use crate::library::{COLUMNS, panics};
+use crate::text::debug_form;
 
-/// A problem without the type of its answers.
-pub(super) trait Checked<I>: Send + Sync {
-    fn subject(&self) -> Subject<'_, I>;
-
-    /// See [`Problem::judge`].
-    fn judge_by_turns(
-        &self,
-        input: &I,
-        purpose: Purpose<'_>,
-        tally: &mut Tally,
-        turn: &dyn Fn(Option<usize>),
-    ) -> Result<Option<Failure>, Fault>;
-
-    fn solver_name(&self, index: usize) -> &str;
-
-    fn label_names(&self) -> Vec<&'static str>;
-}
-
-impl<I: Debug, O: Debug> Checked<I> for Problem<I, O> {
-    fn subject(&self) -> Subject<'_, I> {
-        Problem::subject(self)
+impl<I: Debug + Send + 'static, O: Debug> Check for Problem<I, O> {
+    fn subject(&self) -> Subject<'_> {
+        let format = self.format.as_deref().map(|format| format as _);
+        Subject { format, ..Subject::new(&self.name, self, self, self, Effort::FUNCTION) }
     }
 
+    fn detached(&self) -> Option<Arc<dyn Solvers>> {
+        Some((self.detached)(self))
+    }
+}
+
+impl<I: Debug + Send + 'static, O: Debug> Solvers for Problem<I, O> {
     fn judge_by_turns(
         &self,
-        input: &I,
+        case: &Case,
         purpose: Purpose<'_>,
-        tally: &mut Tally,
         turn: &dyn Fn(Option<usize>),
-    ) -> Result<Option<Failure>, Fault> {
-        self.judge(input, purpose, tally, turn)
+    ) -> Result<Outcome, Fault> {
+        self.judge(case.input(), purpose, turn)
     }
 
     fn solver_name(&self, index: usize) -> &str {
         &self.solvers[index].name
     }
-
-    fn label_names(&self) -> Vec<&'static str> {
-        self.labels.iter().map(|label| label.name).collect()
-    }
 }
 
-impl<I: Debug, O: Debug> Problem<I, O> {
-    pub(in crate::library) fn subject(&self) -> Subject<'_, I> {
-        Subject {
-            name: &self.name,
-            generator: self,
-            oracle: self,
-            view: self,
-            format: self.format.as_deref().map(|format| format as _),
-            editor: None,
-            batch: None,
-            shared: None,
-            effort: Effort::FUNCTION,
-        }
-    }
-}
-
-impl<I, O> Generator<I> for Problem<I, O> {
-    fn generate(&self, choices: &mut Choices<'_>) -> Result<I, NoCase> {
-        panics::catch(|| (self.generate)(choices)).map_err(|panic| match panic.early_exit {
+impl<I: Debug + Send + 'static, O: Debug> Generator for Problem<I, O> {
+    fn generate(&self, choices: &mut Choices<'_>) -> Result<Case, NoCase> {
+        let input = panics::catch(|| (self.generate)(choices));
+        input.map(Case::new).map_err(|panic| match panic.early_exit {
             Some(reason) => *reason,
             None => NoCase::Fault(Fault::new(format!("the generator {}", panic.describe()))),
         })
     }
 
-    fn tape_of(&self, input: &I) -> Option<Vec<Choice>> {
-        let values = (self.presentation.as_ref()?.choices_of)(input);
-        Some(values.into_iter().map(Choice::literal).collect())
+    fn tape_of(&self, case: &Case) -> Option<Vec<Choice>> {
+        self.choices_of(case.input())
     }
 }
 
-impl<I: Debug, O: Debug> View<I> for Problem<I, O> {
-    fn text(&self, input: &I) -> Vec<u8> {
-        self.show_input(input).into_bytes()
+impl<I: Debug + 'static, O: Debug> Oracle for Problem<I, O> {
+    fn check(&self, case: &Case, purpose: Purpose<'_>) -> Result<Outcome, Fault> {
+        self.judge(case.input(), purpose, &|_| ())
+    }
+}
+
+impl<I: Debug + 'static, O: Debug> View for Problem<I, O> {
+    fn text(&self, case: &Case) -> Vec<u8> {
+        self.show_input(case.input()).into_bytes()
     }
 
-    fn layout(&self, input: &I) -> Option<String> {
-        let text = self.presentation.is_none().then(|| self.show_input(input))?;
-        Some(if self.format.is_some() { text } else { debug_text::laid_out(&text, COLUMNS) })
+    fn shown(&self, case: &Case) -> Shown {
+        self.show(case.input())
     }
 
     fn has_debug_answers(&self) -> bool {
         self.presentation.is_none()
     }
 
-    fn picture(&self, input: &I) -> Option<String> {
+    fn unit(&self) -> Option<Unit> {
+        self.presentation.as_ref().map(|presentation| Unit::Item(presentation.unit))
+    }
+
+    fn size(&self, case: &Case) -> usize {
+        self.presentation.as_ref().map_or(0, |presentation| (presentation.size)(case.input()))
+    }
+}
+
+impl<I: Send + 'static> Format for TextFormat<I> {
+    fn parse(&self, text: &[u8], _: Option<&Path>) -> Result<Vec<Case>, String> {
+        Ok((self.parse)(text)?.into_iter().map(Case::new).collect())
+    }
+}
+
+impl<I: Debug, O: Debug> Problem<I, O> {
+    pub(super) fn choices_of(&self, input: &I) -> Option<Vec<Choice>> {
+        let values = (self.presentation.as_ref()?.choices_of)(input);
+        Some(values.into_iter().map(Choice::literal).collect())
+    }
+
+    pub(super) fn show(&self, input: &I) -> Shown {
+        let text = self.show_input(input);
+        let layout = self.presentation.is_none().then(|| match self.format {
+            Some(_) => text.clone(),
+            None => debug_form::laid_out(&text, COLUMNS),
+        });
+        Shown { text, layout, picture: self.picture(input) }
+    }
+
+    pub(super) fn picture(&self, input: &I) -> Option<String> {
         // Drawing the picture may call the very code that is broken.
         let picture = &self.presentation.as_ref()?.picture;
         panics::catch(|| picture(input)).ok()
     }
 
-    fn unit(&self) -> Option<Unit> {
-        self.presentation.as_ref().map(|presentation| Unit::Item(presentation.unit))
+    pub(super) fn show_input(&self, input: &I) -> String {
+        self.format.as_ref().map_or_else(|| format!("{input:?}"), |format| (format.write)(input))
     }
 
-    fn size(&self, input: &I) -> usize {
-        self.presentation.as_ref().map_or(0, |presentation| (presentation.size)(input))
-    }
-}
-
-impl<I> Format<I> for TextFormat<I> {
-    fn parse(&self, text: &[u8]) -> Result<Vec<I>, String> {
-        (self.parse)(text)
+    pub(super) fn show_answer(&self, answer: &O) -> String {
+        self.presentation.as_ref().map_or_else(|| format!("{answer:?}"), |it| (it.answer)(answer))
     }
 }

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::fmt::Debug;
 
 use super::Problem;
-use crate::harness::report::printable;
-use crate::harness::{Choices, NoCase, View, debug_text};
+use crate::harness::{Choices, Generator, NoCase};
 use crate::library::panics::{self, Panic};
+use crate::text::{debug_form, printable};
 
 /// How many inputs are tried for each sample.
 const ATTEMPTS: usize = 200;
@@ -54,9 +54,11 @@ impl<I: Debug + Send + 'static, O: Debug> Problem<I, O> {
         let attempts = ATTEMPTS.saturating_mul(count.min(10_000));
         for attempt in 0..attempts {
             let bytes: Vec<u8> = (0..attempt % 16 * (attempt % 5 + 1)).map(|_| byte()).collect();
-            match self.subject().generator.make(Choices::from_bytes(&bytes)) {
+            match Choices::from_bytes(&bytes)
+                .run(|it| Ok(Generator::generate(self, it)?.into_input()))
+            {
                 _ if samples.len() == count => break,
-                Ok((input, _)) => {
+                Ok(input) => {
                     let cell = self.cell(&input);
                     if (cell.len() <= READABLE || attempt > attempts / 2)
                         && seen.insert(cell.clone())
@@ -75,13 +77,13 @@ impl<I: Debug + Send + 'static, O: Debug> Problem<I, O> {
     fn cell(&self, input: &I) -> String {
         match (&self.format, &self.presentation) {
             (Some(format), None) => (format.write)(input).trim_end().to_owned(),
-            _ => debug_text::canonical(&format!("{input:?}")),
+            _ => debug_form::canonical(&format!("{input:?}")),
         }
     }
 
     /// The rest of an input's row, and the lines under it.
     fn answers(&self, input: &I) -> String {
-        let show = |answer: &O| debug_text::canonical(&format!("{answer:?}"));
+        let show = |answer: &O| debug_form::canonical(&format!("{answer:?}"));
         let panics = |panic: Panic| format!("panics: {}", panic.message);
         let (mut text, expected) = match panics::catch(|| (self.reference)(input)) {
             Ok(Some(answer)) => (show(&answer), Some(answer)),
@@ -90,13 +92,13 @@ impl<I: Debug + Send + 'static, O: Debug> Problem<I, O> {
         };
         let mut lines: Vec<String> = Vec::new();
         for solver in &self.solvers {
-            let deed = match (panics::catch(|| (solver.solve)(input)), &expected) {
+            let behaviour = match (panics::catch(|| (solver.solve)(input)), &expected) {
                 (Ok(answer), Some(expected)) if (self.equal)(expected, &answer) => continue,
                 (Ok(answer), _) => format!("gives {}", show(&answer)),
                 (Err(panic), _) => panics(panic),
             };
             lines.push(format!(
-                "{}{} {deed}",
+                "{}{} {behaviour}",
                 if expected.is_some() { "but " } else { "" },
                 solver.name
             ));

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::RangeBounds;
 
 use crate::harness::Choices;
-use crate::harness::source::journal::Remark;
+use crate::harness::source::journal::Annotation;
 use crate::library::draws::length_bounds;
 
 type Condition<'a, S> = Box<dyn Fn(&S) -> bool + 'a>;
@@ -96,7 +96,7 @@ impl<'a, S> Machine<'a, S> {
         }
         let (fewest, most) = length_bounds(&steps);
         choices.list(fewest, most, |choices, _| self.step(choices));
-        choices.remark(|| Remark::Done);
+        choices.annotate(|| Annotation::Done);
         self.state
     }
 
@@ -114,7 +114,7 @@ impl<'a, S> Machine<'a, S> {
         }) as usize;
         if allowed.contains(&index) {
             let Operation { name, apply, .. } = &mut self.operations[index];
-            choices.remark(|| Remark::Step((*name).to_owned()));
+            choices.annotate(|| Annotation::Step((*name).to_owned()));
             apply(&mut self.state, choices);
             self.check_invariants(choices);
         }
@@ -122,7 +122,7 @@ impl<'a, S> Machine<'a, S> {
 
     fn check_invariants(&self, choices: &Choices<'_>) {
         if let Some(&(name, _)) = self.invariants.iter().find(|(_, holds)| !holds(&self.state)) {
-            choices.remark(|| Remark::Broken(name.to_owned()));
+            choices.annotate(|| Annotation::Broken(name.to_owned()));
             panic!("this does not hold: {name}");
         }
     }

@@ -1,26 +1,27 @@
 //! One closure that draws and checks.
 
+mod call;
 mod machine;
-mod run;
 mod statements;
-mod subject;
 mod transcript;
 
 use std::any::type_name;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
+pub(super) use call::{Call, Transcripts};
 pub use machine::Machine;
-pub(super) use run::Run;
-pub(super) use subject::Runs;
 
 use super::libtest::current_test;
 use super::testing::{self, Folders, package_under_test};
 use crate::harness::{Choices, Report, Settings};
 
 type Body<'a> = Box<dyn FnMut(&mut Choices<'_>) + 'a>;
+
+/// A property still finds its saved failures if up to this many above it are removed from its test.
+const MOST_REMOVED: usize = 8;
 
 thread_local! {
     /// How many properties of each name this test has made.
@@ -49,10 +50,14 @@ pub fn property<'a, F: FnMut(&mut Choices<'_>) + 'a>(body: F) -> Property<'a> {
     let count = |names: &mut BTreeMap<_, _>| {
         *names.entry(name.clone()).and_modify(|it| *it += 1).or_insert(1)
     };
-    if let number @ 2.. = NAMED.with_borrow_mut(count) {
-        name = format!("{name} {number}");
-    }
-    Property { name, home, body: RefCell::new(Box::new(body)) }
+    let number = NAMED.with_borrow_mut(count);
+    let (own, body) = (numbered(&name, number), RefCell::new(Box::new(body) as Body<'a>));
+    Property { name: own, home, series: Some((name, number)), body, has_rejected: false.into() }
+}
+
+/// The name of a test's first, second or later property.
+fn numbered(name: &str, number: usize) -> String {
+    if number == 1 { name.to_owned() } else { format!("{name} {number}") }
 }
 
 /// What [`property`] returns.
@@ -61,14 +66,17 @@ pub struct Property<'a> {
     name: String,
     /// The function in which the closure is written. Outside a test, that is the name.
     home: String,
+    /// Unless it was given a name: that of its test's first property, and its own number.
+    series: Option<(String, usize)>,
     body: RefCell<Body<'a>>,
+    has_rejected: Cell<bool>,
 }
 
 impl Property<'_> {
     /// Gives it a name of its own, for reports and for its folder of counterexamples.
     pub fn named(self, name: impl Into<String>) -> Self {
         let name = name.into();
-        Self { home: name.clone(), name, ..self }
+        Self { home: name.clone(), name, series: None, ..self }
     }
 
     /// Checks it from a `#[test]`, as [`Problem::test`](crate::Problem::test) does a problem.
@@ -88,20 +96,28 @@ impl Property<'_> {
     /// With the report, if it does not hold.
     #[track_caller]
     pub fn test_with(&self, settings: &Settings) {
-        testing::test(&self.folders(&package_under_test()), settings, |it| self.run(it));
+        let folders = self.folders(&package_under_test());
+        testing::test(settings, false, |settings| folders.with(settings, |it| self.run(it)));
     }
 
     /// Runs a campaign: saved counterexamples, then new cases, then shrinking if one fails.
     pub fn run(&self, settings: &Settings) -> Report {
-        subject::run(self, settings)
+        testing::run(self, settings)
     }
 
     pub(super) fn folders(&self, package: &Path) -> Folders {
-        let own = Folders::new(package, &self.name);
-        // A fuzzer saves under `home`, so that folder is replayed too. The exception is a later
-        // property written in the test itself, where `home` is the folder of the test's first one.
-        let is_in_test = self.name.starts_with(&format!("{} ", self.home));
-        if is_in_test { own } else { own.and(Folders::new(package, &self.home)) }
+        let mut folders = Folders::new(package, &self.name);
+        if let Some((first, own)) = &self.series {
+            let others = (own + 1..=own + MOST_REMOVED).chain(1..*own);
+            folders.siblings =
+                others.map(|it| Folders::own(package, &numbered(first, it))).collect();
+        }
+        // A fuzzer saves under `home`, so that folder is replayed too, unless it is a sibling's.
+        let home = Folders::own(package, &self.home);
+        folders
+            .others
+            .extend((home != folders.own && !folders.siblings.contains(&home)).then_some(home));
+        folders
     }
 }
 

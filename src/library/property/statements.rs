@@ -3,12 +3,21 @@
 use std::fmt::{Debug, Display};
 
 use crate::harness::Choices;
-use crate::harness::source::journal::Remark;
+use crate::harness::source::journal::Annotation;
 
 impl Choices<'_> {
     /// Adds a line to the report on a [`Property`](crate::Property), should this case fail.
     pub fn note(&mut self, note: impl Display) {
-        self.remark(|| Remark::Note(note.to_string()));
+        self.annotate(|| Annotation::Note(note.to_string()));
+    }
+
+    /// Makes the search climb towards a higher `score`, such as an error, a depth or a count of
+    /// steps. The report on a [`Property`](crate::Property) that holds gives the best case.
+    ///
+    /// If a case gives several scores, the highest counts. NaN is ignored.
+    pub fn target(&mut self, score: impl Into<f64>) {
+        let score = Some(score.into()).filter(|score| !score.is_nan());
+        self.score = self.score.into_iter().chain(score).reduce(f64::max);
     }
 
     /// A differential check inside a [`Property`](crate::Property). It returns the solver's answer.
@@ -48,15 +57,15 @@ impl Choices<'_> {
         solver: impl FnOnce() -> A,
         equal: impl FnOnce(&E, &A) -> bool,
     ) -> A {
-        self.remark(|| Remark::Reference);
+        self.annotate(|| Annotation::Reference);
         let expected = reference();
-        self.remark(|| Remark::Expected(format!("{expected:?}")));
+        self.annotate(|| Annotation::Expected(format!("{expected:?}")));
         let actual = solver();
         if !equal(&expected, &actual) {
-            self.remark(|| Remark::Actual(format!("{actual:?}")));
+            self.annotate(|| Annotation::Actual(format!("{actual:?}")));
             panic!("expected {expected:?}, got {actual:?}");
         }
-        self.remark(|| Remark::Agreed);
+        self.annotate(|| Annotation::Agreed);
         actual
     }
 }

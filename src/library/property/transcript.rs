@@ -2,9 +2,9 @@
 
 use std::cmp::Ordering;
 
-use crate::harness::debug_text;
-use crate::harness::source::journal::{Place, Remark};
+use crate::harness::source::journal::{Annotation, SourceLine};
 use crate::library::COLUMNS;
+use crate::text::debug_form;
 
 /// How many of a step's first answers, and of the last notes, are shown.
 const MOST_ANSWERS: usize = 4;
@@ -17,32 +17,33 @@ pub(super) struct Transcript<'a> {
 }
 
 enum Line<'a> {
-    Value(&'a Place, String),
+    Value(&'a SourceLine, String),
     Note(&'a str),
     Step { name: &'a str, arguments: Vec<String>, answers: Vec<&'a str> },
 }
 
 /// A list or group whose end has not come yet.
 struct Open<'a> {
-    place: &'a Place,
+    line: &'a SourceLine,
     is_list: bool,
     parts: Vec<String>,
 }
 
 impl<'a> Transcript<'a> {
-    pub fn of(remarks: &'a [Remark]) -> Self {
+    pub fn of(annotations: impl Iterator<Item = &'a Annotation> + Clone) -> Self {
         let mut transcript = Self { lines: Vec::new(), open_step: None };
         let (mut open, mut expected) = (Vec::new(), "");
-        let mut notes_left = remarks.iter().filter(|it| matches!(it, Remark::Note(_))).count();
-        for remark in remarks {
-            match remark {
-                Remark::Value(place, text) => transcript.add(&mut open, place, text.clone()),
-                Remark::List(place) | Remark::Group(place) => {
-                    let is_list = matches!(remark, Remark::List(_));
-                    open.push(Open { place, is_list, parts: Vec::new() });
+        let mut notes_left =
+            annotations.clone().filter(|it| matches!(it, Annotation::Note(_))).count();
+        for annotation in annotations {
+            match annotation {
+                Annotation::Value(line, text) => transcript.add(&mut open, line, text.clone()),
+                Annotation::List(line) | Annotation::Group(line) => {
+                    let is_list = matches!(annotation, Annotation::List(_));
+                    open.push(Open { line, is_list, parts: Vec::new() });
                 }
-                Remark::End => transcript.close(&mut open),
-                Remark::Note(note) => {
+                Annotation::End => transcript.close(&mut open),
+                Annotation::Note(note) => {
                     notes_left -= 1;
                     match notes_left.cmp(&MOST_NOTES) {
                         Ordering::Less => transcript.lines.push(Line::Note(note)),
@@ -50,20 +51,20 @@ impl<'a> Transcript<'a> {
                         Ordering::Greater => {}
                     }
                 }
-                Remark::Step(name) => {
+                Annotation::Step(name) => {
                     transcript.open_step = Some(transcript.lines.len());
                     transcript.lines.push(Line::Step { name, arguments: vec![], answers: vec![] });
                 }
-                Remark::Done => transcript.open_step = None,
-                Remark::Expected(answer) => expected = answer,
-                Remark::Agreed => {
+                Annotation::Done => transcript.open_step = None,
+                Annotation::Expected(answer) => expected = answer,
+                Annotation::Agreed => {
                     if let Some(Line::Step { answers, .. }) = transcript.step()
                         && answers.len() < MOST_ANSWERS
                     {
                         answers.push(expected);
                     }
                 }
-                Remark::Broken(_) | Remark::Reference | Remark::Actual(_) => {}
+                Annotation::Broken(_) | Annotation::Reference | Annotation::Actual(_) => {}
             }
         }
         while !open.is_empty() {
@@ -76,22 +77,22 @@ impl<'a> Transcript<'a> {
         self.lines.get_mut(self.open_step?)
     }
 
-    fn add(&mut self, open: &mut [Open<'a>], place: &'a Place, text: String) {
+    fn add(&mut self, open: &mut [Open<'a>], line: &'a SourceLine, text: String) {
         match (open.last_mut(), self.step()) {
             (Some(Open { parts, .. }), _) => parts.push(text),
             (None, Some(Line::Step { arguments, .. })) => arguments.push(text),
-            (None, _) => self.lines.push(Line::Value(place, text)),
+            (None, _) => self.lines.push(Line::Value(line, text)),
         }
     }
 
     fn close(&mut self, open: &mut Vec<Open<'a>>) {
-        let Some(Open { place, is_list, parts }) = open.pop() else { return };
+        let Some(Open { line, is_list, parts }) = open.pop() else { return };
         let text = match (is_list, parts.join(", ")) {
             (true, items) => format!("[{items}]"),
             (false, only) if parts.len() == 1 => only,
             (false, several) => format!("({several})"),
         };
-        self.add(open, place, text);
+        self.add(open, line, text);
     }
 
     /// Only what was drawn. Line numbers, notes and answers are left out, since they can change
@@ -123,7 +124,7 @@ impl<'a> Transcript<'a> {
         let rows: Vec<_> = rows.collect();
         let width = rows.iter().map(|(label, _)| label.chars().count()).max().unwrap_or(0);
         let row = |(label, text): &(String, String)| {
-            let text = debug_text::laid_out(text, COLUMNS - width.min(COLUMNS / 2));
+            let text = debug_form::laid_out(text, COLUMNS - width.min(COLUMNS / 2));
             format!("{label:>width$}  {}\n", text.replace('\n', &format!("\n{:width$}  ", "")))
         };
         rows.iter().map(row).collect()

@@ -1,26 +1,27 @@
 //! Cases in a child process.
 //!
 //! The child is this program run again, with just this test. When it comes to the same check, it
-//! serves requests from its standard input. Its replies are marked lines among all that it prints.
+//! serves requests from a pipe. Its replies are marked lines among all that it prints.
 
 use std::cell::RefCell;
-use std::io::{self, BufRead, BufReader, PipeReader, Read, Write};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{self, Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use super::wire::{Wire, decode, encode};
-use super::{SLACK, case_time};
-use crate::harness::{Failure, Fault, Settings, Verdict};
+use super::termination::{SLACK, TICK, Termination, case_time};
+use crate::harness::{Fault, Settings};
 use crate::library::libtest::current_test;
+use crate::library::wire::{Wire, from_line, to_line};
 
 /// The variable that gives a child the parent's [`HISTORY`]. The child serves the check that comes
 /// after those.
 const EARLIER: &str = "CROSSCHECK_CHILD";
 /// Marks a check in which no case hung or died, so that a child can run it in its own process.
 const CALM: char = '.';
-const HAD_MISHAP: char = '!';
+const TERMINATED: char = '!';
 /// Starts each line that is a reply, and not the output of the code under test.
 const MARK: &str = "\u{1}crosscheck ";
 const START_TIME: Duration = Duration::from_secs(60);
@@ -31,7 +32,7 @@ const MOST_LINE_BYTES: u64 = 1 << 28;
 const LINES_KEPT: usize = 12;
 
 thread_local! {
-    /// `CALM` or `HAD_MISHAP` for each isolated check that this test has reached.
+    /// `CALM` or `TERMINATED` for each isolated check that this test has reached.
     static HISTORY: RefCell<Vec<char>> = const { RefCell::new(Vec::new()) };
 }
 
@@ -49,12 +50,12 @@ pub(in crate::library) fn skips_test() -> bool {
 }
 
 /// Sends the parent news of the running case, so that it has that even if the case never returns.
-pub(in crate::library) fn tell(news: &impl Wire) {
+pub(super) fn tell(news: &impl Wire) {
     reply('.', news);
 }
 
 fn reply(kind: char, message: &impl Wire) {
-    if io::stdout().write_all(format!("\n{MARK}{kind}{}\n", encode(message)).as_bytes()).is_err() {
+    if io::stdout().write_all(format!("\n{MARK}{kind}{}\n", to_line(message)).as_bytes()).is_err() {
         process::exit(1);
     }
 }
@@ -63,48 +64,32 @@ fn serve<Q: Wire, R: Wire>(mut answer: impl FnMut(Q) -> R) -> ! {
     let (sender, requests) = mpsc::channel();
     // This thread also ends a child that hangs after its parent has gone.
     thread::spawn(move || {
-        io::stdin().lines().map_while(Result::ok).for_each(|line| _ = sender.send(line));
+        let pipe: Box<dyn Read> = match cfg!(unix) {
+            true => Box::new(File::open("/dev/fd/3").expect("the parent has passed it")),
+            false => Box::new(io::stdin()),
+        };
+        lines_of(pipe).for_each(|line| _ = sender.send(line));
         process::exit(0);
     });
     reply('=', &true);
     for request in requests {
-        reply('=', &answer(decode(&request).expect("the parent is the same program")));
+        reply('=', &answer(from_line(&request).expect("the parent is the same program")));
     }
     process::exit(0)
 }
 
-/// How a case ended, if not by returning.
-pub(in crate::library) enum Mishap {
-    Hung(Duration),
-    /// It had only part of its time, so nothing is known about it.
-    CutShort(Duration),
-    /// The exit status, and the last lines that the child printed.
-    Died(String, String),
-}
-
-impl Mishap {
-    pub fn blamed_on(&self, solver: &str) -> Failure {
-        match self {
-            Self::Hung(limit) | Self::CutShort(limit) => super::hang(solver, *limit),
-            Self::Died(status, words) => Failure {
-                // A stack overflow also aborts, so the status alone does not tell the two apart.
-                cause: format!("{status} {}", words.contains("overflowed its stack")),
-                detail: Some(format!("It {}", self.describe())),
-                ..Failure::new(Verdict::RunTimeError, solver)
-            },
-        }
-    }
-
-    pub fn describe(&self) -> String {
-        match self {
-            Self::Hung(limit) | Self::CutShort(limit) => super::still_running(*limit),
-            Self::Died(status, words) => format!("ended the process ({status})\n{words}"),
-        }
-    }
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Pace {
+    Usual,
+    /// While shrinking, each candidate that hangs would use the whole time limit. So it gets only a
+    /// multiple of the slowest case's time.
+    Hurried,
+    /// As usual, and what the case prints is passed on.
+    Aloud,
 }
 
 /// The parent's side.
-pub(in crate::library) struct Isolation<'a> {
+pub(super) struct Isolation<'a> {
     settings: &'a Settings,
     check: usize,
     server: Option<Server>,
@@ -132,29 +117,32 @@ impl<'a> Isolation<'a> {
         Some(Self { settings, check, server: None, slowest: Duration::ZERO })
     }
 
-    /// Has the child answer `request`. While shrinking, each candidate that hangs would use the
-    /// whole time limit, so one that `is_hurried` gets only a multiple of the slowest case's time.
+    /// Has the child answer `request`.
     pub fn call<N: Wire, R: Wire>(
         &mut self,
         request: &impl Wire,
-        is_hurried: bool,
+        pace: Pace,
         on_news: impl FnMut(N),
-    ) -> Result<Result<R, Mishap>, Fault> {
+    ) -> Result<Result<R, Termination>, Fault> {
         let mut server = self.server.take().map_or_else(|| self.start(), Ok)?;
         let full = case_time(self.settings, self.slowest);
-        let limit = if is_hurried { full.min(LEAST_TIME.max(SLACK * self.slowest)) } else { full };
-        let (request, started) = (encode(request) + "\n", Instant::now());
+        let limit = if pace == Pace::Hurried {
+            full.min(LEAST_TIME.max(SLACK * self.slowest))
+        } else {
+            full
+        };
+        let request = to_line(request) + "\n";
         // If the child has died, its output tells how.
         let _ = server.child.stdin.as_ref().map(|mut it| it.write_all(request.as_bytes()));
-        Ok(match server.wait(limit, on_news) {
-            Ok(answer) => {
-                (self.server, self.slowest) = (Some(server), self.slowest.max(started.elapsed()));
+        Ok(match server.wait(limit, pace, on_news) {
+            Ok((answer, time)) => {
+                (self.server, self.slowest) = (Some(server), self.slowest.max(time));
                 Ok(answer)
             }
-            Err(mishap) => {
-                HISTORY.with_borrow_mut(|history| history[self.check] = HAD_MISHAP);
-                let is_cut_short = matches!(mishap, Mishap::Hung(_)) && limit < full;
-                Err(if is_cut_short { Mishap::CutShort(limit) } else { mishap })
+            Err(end) => {
+                HISTORY.with_borrow_mut(|history| history[self.check] = TERMINATED);
+                let is_cut_short = matches!(end, Termination::Hung(_)) && limit < full;
+                Err(if is_cut_short { Termination::CutShort(limit) } else { end })
             }
         })
     }
@@ -162,12 +150,12 @@ impl<'a> Isolation<'a> {
     fn start(&self) -> Result<Server, Fault> {
         let mut server = Server::spawn(self.check)
             .map_err(|error| Fault::new(format!("cannot start a child process: {error}")))?;
-        match server.wait::<bool, bool>(START_TIME, drop) {
+        match server.wait::<bool, bool>(START_TIME, Pace::Usual, drop) {
             Ok(_) => Ok(server),
-            Err(mishap) => Err(Fault::new(format!(
+            Err(end) => Err(Fault::new(format!(
                 "the child process never came to this check, which must run on the test's own \
                  thread or the main one. It {}",
-                mishap.describe()
+                end.describe()
             ))),
         }
     }
@@ -180,7 +168,10 @@ struct Server {
 
 impl Server {
     fn spawn(check: usize) -> io::Result<Self> {
-        let mut command = Command::new(env::current_exe()?);
+        let (program, mut command) = (env::current_exe()?, Command::new("/bin/sh"));
+        // The requests move off stdin, which any program that a case starts would share.
+        command.args(["-c", r#"exec "$0" "$@" 3<&0 </dev/null"#]).arg(&program);
+        let mut command = if cfg!(unix) { command } else { Command::new(program) };
         match current_test() {
             Some(test) => command.args([&test, "--exact", "--include-ignored", "--nocapture"]),
             None if thread::current().name().is_some() => command.args(env::args_os().skip(1)),
@@ -197,32 +188,44 @@ impl Server {
         Ok(Self { child, lines })
     }
 
+    /// The reply, and how long it took.
     fn wait<N: Wire, R: Wire>(
         &mut self,
         limit: Duration,
+        pace: Pace,
         mut on_news: impl FnMut(N),
-    ) -> Result<R, Mishap> {
-        let (started, mut words) = (Instant::now(), Vec::new());
+    ) -> Result<(R, Duration), Termination> {
+        let (mut time, mut before, mut words) = (Duration::ZERO, Instant::now(), Vec::new());
         loop {
-            let left = limit.checked_sub(started.elapsed()).ok_or(Mishap::Hung(limit))?;
-            let line = match self.lines.recv_timeout(left) {
-                Ok(line) => line,
-                Err(RecvTimeoutError::Timeout) => return Err(Mishap::Hung(limit)),
+            let line = self.lines.recv_timeout(TICK);
+            time += std::mem::replace(&mut before, Instant::now()).elapsed().min(2 * TICK);
+            let line = match line {
+                // A program that the case has started may still hold the pipe.
+                Err(RecvTimeoutError::Timeout) if !matches!(self.child.try_wait(), Ok(None)) => {
+                    break;
+                }
                 Err(RecvTimeoutError::Disconnected) => break,
+                _ if time > limit => return Err(Termination::Hung(limit)),
+                line => line.unwrap_or_default(),
             };
             match line.strip_prefix(MARK).and_then(|reply| reply.split_at_checked(1)) {
-                Some(("=", answer)) => match decode(answer) {
-                    Some(answer) => return Ok(answer),
+                Some(("=", answer)) => match from_line(answer) {
+                    Some(answer) => return Ok((answer, time)),
                     None => words.push("Another thread printed into the child's reply.".to_owned()),
                 },
-                Some((".", news)) => decode(news).into_iter().for_each(&mut on_news),
+                Some((".", news)) => from_line(news).into_iter().for_each(&mut on_news),
                 _ if line.is_empty() => {}
-                _ => words.push(line.chars().take(300).collect::<String>()),
+                _ => {
+                    if pace == Pace::Aloud {
+                        println!("{line}");
+                    }
+                    words.push(line.chars().take(300).collect::<String>());
+                }
             }
             words.drain(..words.len().saturating_sub(LINES_KEPT));
         }
         let status = self.child.wait().map_or_else(|it| it.to_string(), |it| it.to_string());
-        Err(Mishap::Died(status, words.join("\n")))
+        Err(Termination::Died(status, words.join("\n")))
     }
 }
 
@@ -232,7 +235,7 @@ impl Drop for Server {
     }
 }
 
-fn lines_of(output: PipeReader) -> impl Iterator<Item = String> {
+fn lines_of(output: impl Read) -> impl Iterator<Item = String> {
     let mut output = BufReader::new(output);
     std::iter::from_fn(move || {
         let mut line = Vec::new();

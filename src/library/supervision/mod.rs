@@ -1,31 +1,148 @@
-//! Copes with code that hangs or aborts, by a [`watch`] in this process or [`isolation`] in
-//! another.
+//! The one supervisor, under which a case that hangs or aborts is still reported.
+//!
+//! Each thread checks through a [`worker`], which runs the user's code under a [`watch`] in this
+//! process, or in [`isolation`] in another.
 
+mod hangs;
 pub(super) mod isolation;
-pub(super) mod watch;
-pub(super) mod wire;
+mod sentinel;
+mod termination;
+mod watch;
+mod worker;
 
-use std::time::Duration;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard};
 
-use crate::harness::{Failure, Settings, Verdict};
+use isolation::Isolation;
+use sentinel::Sentinel;
+use watch::{Hang, Watch};
+use worker::{Progression, Trace, Worker};
 
-const USUAL_CASE_TIME: Duration = Duration::from_secs(30);
-/// Unless a limit is set, a case may take this many times as long as the slowest so far.
-const SLACK: u32 = 10;
+use super::libtest::{current_test, mark_final_output};
+use crate::harness::campaign::Stage;
+use crate::harness::report::FoundIn;
+use crate::harness::tape::Size;
+use crate::harness::{
+    Campaign, Case, Failure, Fault, Outcome, Progress, Purpose, Report, Settings, Subject,
+};
+use crate::text::count_of;
 
-fn case_time(settings: &Settings, slowest: Duration) -> Duration {
-    settings.case_time.unwrap_or(USUAL_CASE_TIME.max(SLACK * slowest))
+/// A problem or a property.
+pub(super) trait Check {
+    fn subject(&self) -> Subject<'_>;
+
+    /// A copy for threads that may outlive it. A property has none, and stays on its own thread.
+    fn detached(&self) -> Option<Arc<dyn Solvers>> {
+        None
+    }
 }
 
-pub(super) fn still_running(limit: Duration) -> String {
-    format!("was still running after {limit:?}")
+/// A problem, as other threads see it.
+pub(super) trait Solvers: Check + Send + Sync {
+    /// As the oracle does. So that a hang or an abort can be blamed on the right code, it calls
+    /// `turn` with a solver's index before that runs, and with `None` after.
+    fn judge_by_turns(
+        &self,
+        case: &Case,
+        purpose: Purpose<'_>,
+        turn: &dyn Fn(Option<usize>),
+    ) -> Result<Outcome, Fault>;
+
+    fn solver_name(&self, index: usize) -> &str;
 }
 
-pub(super) fn hang(solver: &str, limit: Duration) -> Failure {
-    let detail = Some(format!("It {}.", still_running(limit)));
-    Failure { detail, ..Failure::new(Verdict::TimeLimitExceeded, solver) }
+type Stages = Box<dyn FnOnce(&mut Campaign<'_>) -> Stage + Send>;
+
+struct Supervisor {
+    /// `None` for a property.
+    problem: Option<Arc<dyn Solvers>>,
+    watch: Watch<Progression>,
+    found: Mutex<Option<Found>>,
+    /// The file that is being replayed.
+    file: Mutex<Option<PathBuf>>,
+    is_shrinking: AtomicBool,
+    is_final_run: AtomicBool,
 }
 
-/// For a hang that no child process contained.
-pub(super) const HOW_TO_SHRINK: &str = "a thread that hangs cannot be stopped. To shrink such a case, \
-    set CROSSCHECK_ISOLATED=1. To allow it more time, set CROSSCHECK_CASE_TIME in seconds";
+/// The simplest failure so far. Neither a hang nor a discarded call of a property may hide it.
+#[derive(Clone)]
+struct Found {
+    trace: Trace,
+    /// Its size, and the ranks of its draws where they are known.
+    complexity: (Size, Vec<i128>),
+    failure: Failure,
+}
+
+/// Runs a campaign of these `stages` on `check`.
+pub(super) fn supervise(check: &dyn Check, settings: &Settings, stages: Stages) -> Report {
+    let (supervisor, subject) = (Supervisor::new(check.detached()), check.subject());
+    let (settings, blank) = (&supervisor.follow(settings), Report::on(&subject, settings.seed));
+    let isolation = Isolation::new(settings, |request| worker::answer(check, request));
+    let _sentinel = isolation.is_none().then(|| Sentinel::post(subject.name, settings));
+    let after = |hang| supervisor.after(&hang, blank.clone(), settings);
+    if supervisor.problem.is_some() && settings.jobs > 1 && !settings.is_isolated {
+        return with_effort(supervisor.elsewhere(settings, stages).unwrap_or_else(after));
+    }
+    let worker = Worker::new(&supervisor, subject, isolation);
+    let work = || Campaign::run(worker.subject(), settings, stages);
+    with_effort(supervisor.watch.here(settings, work, |hang| {
+        let mut report = with_effort(after(hang));
+        report.reproduce.clone_from(&settings.reproduce);
+        Sentinel::dismiss();
+        report
+    }))
+}
+
+fn with_effort(mut report: Report) -> Report {
+    if report.counterexample.is_some() && report.cases > 0 && report.found_in == FoundIn::Search {
+        let cases = count_of(report.cases, "case");
+        report.notes.push(format!("It took {cases} from seed {}.", report.seed));
+    }
+    report
+}
+
+impl Supervisor {
+    fn new(problem: Option<Arc<dyn Solvers>>) -> Arc<Self> {
+        let (watch, found, file, is_shrinking, is_final_run) = Default::default();
+        Arc::new(Self { problem, watch, found, file, is_shrinking, is_final_run })
+    }
+
+    /// The same settings, under which it also hears how far the campaign has come.
+    fn follow(self: &Arc<Self>, settings: &Settings) -> Settings {
+        let (this, theirs, is_test) =
+            (Arc::clone(self), Arc::clone(&settings.watch), current_test().is_some());
+        let watch = move |progress: Progress<'_>| {
+            match progress {
+                Progress::Replaying(file) => *locked(&this.file) = file.map(Into::into),
+                Progress::FinalRun if is_test => {
+                    this.is_final_run.store(true, Relaxed);
+                    mark_final_output();
+                }
+                _ => {}
+            }
+            theirs(progress);
+        };
+        Settings { watch: Arc::new(watch), ..settings.clone() }
+    }
+
+    /// Runs a problem's campaign on another thread, which is left behind if a case hangs.
+    fn elsewhere(
+        self: &Arc<Self>,
+        settings: &Settings,
+        stages: Stages,
+    ) -> Result<Report, Hang<Progression>> {
+        let (this, its_settings) = (Arc::clone(self), settings.clone());
+        self.watch.elsewhere(settings, move || {
+            Campaign::run(this.worker().subject(), &its_settings, stages)
+        })
+    }
+
+    fn worker(&self) -> Worker<'_> {
+        Worker::new(self, self.problem.as_ref().expect("only a problem moves").subject(), None)
+    }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().expect("no thread panics")
+}

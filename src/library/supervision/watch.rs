@@ -1,7 +1,6 @@
 //! Notices a case that does not end.
 //!
-//! A watchdog counts its own ticks while each case runs. So the cases never read a clock, and a
-//! process that stood still in a debugger is not taken to have hung.
+//! A watchdog counts its own ticks while each case runs, so the cases never read a clock.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
@@ -10,17 +9,19 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use std::{panic, process, thread};
 
+use super::locked;
+use super::termination::{TICK, case_time};
 use crate::harness::{Report, STACK_BYTES, Settings};
 use crate::library::libtest::show_past_capture;
 
-const TICK: Duration = Duration::from_millis(50);
 const IDLE: u32 = u32::MAX;
 const GIVEN_UP: u32 = u32::MAX - 1;
 /// What a failed test exits with.
 const FAILED: i32 = 101;
 
 /// The watchdog's state. `T` describes the case that a thread is on, for the report of a hang.
-pub(in crate::library) struct Watch<T> {
+#[derive(Default)]
+pub(super) struct Watch<T> {
     lanes: Mutex<Vec<Arc<Lane<T>>>>,
     /// The most ticks of a case that ended.
     slowest: AtomicU32,
@@ -29,14 +30,14 @@ pub(in crate::library) struct Watch<T> {
 
 /// One thread under the watch. It has a cache line to itself, since it is written for every case.
 #[repr(align(128))]
-pub(in crate::library) struct Lane<T> {
+pub(super) struct Lane<T> {
     pub case: T,
     /// How many cases the thread has begun to check.
     pub cases: AtomicU64,
     ticks: AtomicU32,
 }
 
-pub(in crate::library) struct Hang<T> {
+pub(super) struct Hang<T> {
     pub lane: Arc<Lane<T>>,
     pub limit: Duration,
     /// How many cases all threads had begun.
@@ -44,14 +45,15 @@ pub(in crate::library) struct Hang<T> {
 }
 
 impl<T: Default + Send + Sync> Watch<T> {
-    pub fn new() -> Self {
-        Self { lanes: Mutex::default(), slowest: 0.into(), has_given_up: false.into() }
-    }
-
-    pub fn add_lane(&self) -> Arc<Lane<T>> {
-        let lane = Arc::new(Lane { case: T::default(), cases: 0.into(), ticks: IDLE.into() });
-        self.lanes.lock().expect("no thread panics").push(Arc::clone(&lane));
-        lane
+    /// One that no thread has.
+    pub fn lane(&self) -> Arc<Lane<T>> {
+        let mut lanes = locked(&self.lanes);
+        let idle =
+            lanes.iter().position(|lane| Arc::strong_count(lane) == 1).unwrap_or(lanes.len());
+        let new = || Arc::new(Lane { case: T::default(), cases: 0.into(), ticks: IDLE.into() });
+        let len = lanes.len().max(idle + 1);
+        lanes.resize_with(len, new);
+        Arc::clone(&lanes[idle])
     }
 
     /// Runs `case` under the watch. Once any case has been declared hung, this parks the thread for
@@ -73,7 +75,7 @@ impl<T: Default + Send + Sync> Watch<T> {
     pub fn elsewhere(
         &self,
         settings: &Settings,
-        work: Box<dyn FnOnce() -> Report + Send>,
+        work: impl FnOnce() -> Report + Send + 'static,
     ) -> Result<Report, Hang<T>> {
         let (alive, ended) = mpsc::channel();
         let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
@@ -90,8 +92,8 @@ impl<T: Default + Send + Sync> Watch<T> {
     pub fn here(
         &self,
         settings: &Settings,
-        work: &mut dyn FnMut() -> Report,
-        report: &(dyn Fn(Hang<T>) -> Report + Sync),
+        work: impl FnOnce() -> Report,
+        report: impl FnOnce(Hang<T>) -> Report + Send,
     ) -> Report {
         let (alive, ended) = mpsc::channel();
         thread::scope(|scope| {
@@ -99,7 +101,7 @@ impl<T: Default + Send + Sync> Watch<T> {
             // Where there are no threads, the cases go unwatched.
             let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
                 let Err(hang) = self.until(&ended, settings) else { return };
-                let report = Report { reproduce: settings.reproduce.clone(), ..report(hang) };
+                let report = report(hang);
                 show_past_capture(&format!(
                     "\n{report}The process ends here, and any other tests with it.\n"
                 ));
@@ -111,13 +113,13 @@ impl<T: Default + Send + Sync> Watch<T> {
 
     fn until(&self, ended: &Receiver<()>, settings: &Settings) -> Result<(), Hang<T>> {
         while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-            let limit = super::case_time(settings, TICK * self.slowest.load(Relaxed));
+            let limit = case_time(settings, TICK * self.slowest.load(Relaxed));
             // The first tick may come just after the case began.
             let tick = |ticks: u32| match ticks {
                 IDLE | GIVEN_UP => None,
                 _ => Some(if TICK * ticks >= limit { GIVEN_UP } else { ticks + 1 }),
             };
-            let lanes = self.lanes.lock().expect("no thread panics");
+            let lanes = locked(&self.lanes);
             for lane in lanes.iter() {
                 if lane.ticks.fetch_update(Relaxed, Relaxed, tick).ok().and_then(tick)
                     == Some(GIVEN_UP)

@@ -1,51 +1,47 @@
 //! Which folder holds the counterexamples of each name.
 
+use std::env;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use crate::harness::Settings;
+use crate::library::earlier_releases;
 
-/// A file that marks a folder as belonging to one name, so that no other replays it as a shared
-/// folder (see `Folders::new`).
-const MARK: &str = ".exclusive";
+const ROOT: &str = "counterexamples";
 const MOST_LETTERS: usize = 120;
 
 pub(in crate::library) struct Folders {
     pub own: PathBuf,
-    /// These are only replayed.
-    others: Vec<PathBuf>,
+    /// See [`Settings::other_folders`] and [`Settings::sibling_folders`].
+    pub others: Vec<PathBuf>,
+    pub siblings: Vec<PathBuf>,
 }
 
 impl Folders {
     pub fn new(package: &Path, name: &str) -> Self {
-        let root = package.join("counterexamples");
-        let own = root.join(folder_of(name));
-        // Older saved files are in a folder with `_` for each character that is no letter or digit,
-        // which several names may share.
-        let shared = root.join(name.replace(|letter: char| !letter.is_alphanumeric(), "_"));
-        let is_older =
-            shared != own && shared != root && shared.is_dir() && !shared.join(MARK).exists();
-        Self { own, others: is_older.then_some(shared).into_iter().collect() }
+        let own = Self::own(package, name);
+        let older =
+            earlier_releases::shared_folder(&package.join(ROOT), name).filter(|it| *it != own);
+        Self { own, others: Vec::from_iter(older), siblings: Vec::new() }
     }
 
-    /// Also replays the counterexamples of `other`.
-    pub fn and(mut self, other: Self) -> Self {
-        self.others.extend((other.own != self.own).then_some(other.own));
-        self
+    pub fn own(package: &Path, name: &str) -> PathBuf {
+        package.join(ROOT).join(folder_of(name))
     }
 
     /// Calls `run` with these folders, unless the settings name one.
-    pub fn with<T>(&self, mut settings: Settings, run: impl FnOnce(&Settings) -> T) -> T {
-        if settings.folder.is_none() {
-            (settings.folder, settings.other_folders) =
-                (Some(self.own.clone()), self.others.clone());
+    pub fn with<T>(&self, settings: &Settings, run: impl FnOnce(&Settings) -> T) -> T {
+        if settings.folder.is_some() {
+            return run(settings);
         }
+        let (other_folders, sibling_folders) = (self.others.clone(), self.siblings.clone());
         let is_new = !self.own.exists();
-        let result = run(&settings);
-        let name = self.own.file_name().unwrap_or_default().to_string_lossy();
-        if is_new && name.contains('_') && name.chars().all(is_plain) {
-            // This fails where nothing was saved, and so there is nothing to mark.
-            let _ = fs::write(self.own.join(MARK), "");
+        let result = run(&Settings {
+            other_folders,
+            sibling_folders,
+            ..settings.clone().save_in(&self.own)
+        });
+        if is_new {
+            earlier_releases::mark_as_exclusive(&self.own);
         }
         result
     }

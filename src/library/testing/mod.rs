@@ -3,38 +3,38 @@
 mod folders;
 mod variables;
 
-use std::env;
-
 pub(super) use folders::{Folders, package_under_test, shortened};
 
 use super::libtest::show_past_capture;
-use super::supervision::isolation;
-use crate::harness::report::printable;
+use super::supervision::{Check, isolation, supervise};
 use crate::harness::{Report, Settings, Verdict};
+use crate::text::printable;
+
+/// Saved counterexamples, then new cases.
+pub(super) fn run(check: &dyn Check, settings: &Settings) -> Report {
+    supervise(check, settings, Box::new(|campaign| campaign.replay_and_search()))
+}
 
 /// Calls `run` with `settings` as the variables amend them, and panics unless it agrees.
 #[track_caller]
-pub(super) fn test(folders: &Folders, settings: &Settings, run: impl FnOnce(&Settings) -> Report) {
+pub(super) fn test(settings: &Settings, is_corpus: bool, run: impl FnOnce(&Settings) -> Report) {
     let amended = variables::amend(settings.clone());
     if amended.is_isolated && isolation::skips_test() {
         return;
     }
     let reproduce = Some(variables::command(settings, &amended, None));
-    let mut report = folders.with(Settings { reproduce, ..amended.clone() }, run);
+    let mut report = run(&Settings { reproduce, ..amended.clone() });
+    // As under proptest, a variable may ask for no case. And a corpus may have none that still fits.
+    let needs_no_case = is_corpus || (amended.cases == Some(0) && settings.cases != Some(0));
+    let excused = report.fault.take_if(|fault| needs_no_case && fault.message == Report::NO_CASE);
+    report.warnings.extend(excused.map(|fault| fault.message));
     if report.verdict() != Verdict::Agreed {
         report.reproduce = Some(variables::command(settings, &amended, Some(&report)));
     }
     report.assert_agreed();
-    assert!(report.skipped <= report.cases / 2, "the reference skipped most cases\n\n{report}");
-
-    let mut warnings: String = (report.warnings.iter())
-        .map(|warning| format!("warning: {}: {warning}\n", report.problem))
-        .collect();
-    if report.has_disarmed_file {
-        warnings += "It no longer tests what it was saved for. Delete it, or write its input into a \
-                     test of its own.\n";
-        // nextest shows nothing from a test that passes.
-        assert!(env::var_os("NEXTEST").is_none(), "\n{}", printable(&warnings));
+    let has_compared_enough = is_corpus || report.skipped <= report.cases / 2;
+    assert!(has_compared_enough, "the reference skipped most cases\n\n{report}");
+    for warning in &report.warnings {
+        show_past_capture(&printable(&format!("warning: {}: {warning}\n", report.problem)));
     }
-    show_past_capture(&printable(&warnings));
 }

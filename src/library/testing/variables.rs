@@ -3,8 +3,9 @@
 use std::env;
 use std::time::Duration;
 
+use crate::harness::report::FoundIn;
 use crate::harness::{Report, Settings};
-use crate::library::libtest::current_test;
+use crate::library::libtest::{current_test, show_past_capture};
 
 const CASES: &str = "PROPTEST_CASES";
 const SEED: &str = "CROSSCHECK_SEED";
@@ -22,7 +23,16 @@ pub(super) fn amend(mut settings: Settings) -> Settings {
         (settings.time, settings.cases) = (Some(time), None);
         settings.seed = fastrand::u32(..).into();
     }
-    settings.cases = read(CASES, whole, |text| text.parse().ok()).or(settings.cases);
+    // This one is proptest's, which only warns.
+    match env::var(CASES).map(|text| text.trim().parse().map_err(|_| text)) {
+        Ok(Ok(cases)) => settings.cases = Some(cases),
+        Ok(Err(text)) if !text.is_empty() => {
+            show_past_capture(&format!(
+                "warning: {CASES} must be {whole}, so {text:?} is ignored\n"
+            ));
+        }
+        _ => {}
+    }
     settings.seed = read(SEED, whole, |text| text.parse().ok()).unwrap_or(settings.seed);
     settings.case_time = read(CASE_TIME, seconds, duration).or(settings.case_time);
     let flag = |text: &str| ["0", "1"].contains(&text).then_some(text == "1");
@@ -32,7 +42,7 @@ pub(super) fn amend(mut settings: Settings) -> Settings {
 
 #[track_caller]
 fn read<T>(variable: &str, expected: &str, parse: impl Fn(&str) -> Option<T>) -> Option<T> {
-    let text = env::var_os(variable)?;
+    let text = env::var_os(variable).filter(|text| !text.is_empty())?;
     match text.to_str().and_then(|text| parse(text.trim())) {
         None => panic!("{variable} must be {expected}, not {text:?}"),
         value => value,
@@ -43,7 +53,7 @@ fn read<T>(variable: &str, expected: &str, parse: impl Fn(&str) -> Option<T>) ->
 /// into the `amended` ones.
 pub(super) fn command(own: &Settings, amended: &Settings, report: Option<&Report>) -> String {
     let mut words = Vec::new();
-    if report.is_none_or(|report| report.still_fails.is_none()) {
+    if report.is_none_or(|report| report.found_in == FoundIn::Search) {
         words.extend((amended.seed != own.seed).then(|| format!("{SEED}={}", amended.seed)));
         let cases = report.map(|it| it.cases.saturating_mul(amended.shard.1)).or(amended.cases);
         let cases = cases.filter(|&cases| cases > own.case_limit());

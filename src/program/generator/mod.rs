@@ -6,6 +6,7 @@
 //! read.
 
 mod backwards;
+mod plan;
 mod probe;
 mod protocol;
 mod rewrite;
@@ -20,13 +21,14 @@ use std::sync::{Arc, OnceLock};
 
 use backwards::Backwards;
 pub(crate) use backwards::Rejections;
+use plan::Plan;
 use rustc_hash::FxBuildHasher;
 pub(super) use shims::{FOR_GENERATORS, FOR_VALIDATORS};
 pub(super) use text::TextEditor;
 
 use super::judge::Validator;
 use super::{Input, Program, Runner, Source};
-use crate::harness::source::{Drawn, Plan, Seed};
+use crate::harness::source::{Drawn, Seed};
 use crate::harness::{Choices, Control, Fault, NoCase};
 
 /// Chance soon gives every input whose draws have no more bits than this.
@@ -93,7 +95,8 @@ impl<'a> UserGenerator<'a> {
 
     pub fn generate(&self, choices: &mut Choices<'_>) -> Result<Input, NoCase> {
         let mut is_steered = false;
-        let text = choices.delegate(|plan| {
+        let text = choices.delegate(|recipe, keeps_tape| {
+            let plan = Plan::of(recipe, keeps_tape);
             let drawn = self.kind.print(plan).map_err(|no_case| match no_case {
                 NoCase::Fault(fault) => NoCase::Fault(self.explained(fault)),
                 other => other,

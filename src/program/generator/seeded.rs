@@ -1,7 +1,7 @@
 //! A generator that is run as `gen SEED`, and of which nothing more is known.
 
-use super::Kind;
-use crate::harness::source::{Drawn, Plan, Seed};
+use super::{Kind, Plan};
+use crate::harness::source::{Drawn, Seed};
 use crate::harness::{Control, Fault, NoCase};
 use crate::program::process::{Ending, Run, escaped};
 use crate::program::{Limits, Runner, Start};

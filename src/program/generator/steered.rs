@@ -4,11 +4,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use fastrand::Rng;
 
-use super::Kind;
 use super::protocol::{self, MOST_KEPT, Reply, Status, Terms};
 use super::seeded::{self, LARGEST_SEED, Seeded};
 use super::shims::Shimmed;
-use crate::harness::source::{Drawn, MOST_DRAWS, Plan, Seed};
+use super::{Kind, Plan};
+use crate::harness::source::{Drawn, MOST_DRAWS, Seed};
 use crate::harness::{Choice, Control, Fault, NoCase, Site};
 use crate::program::process::Run;
 use crate::program::{Limits, Program, Runner};

@@ -7,11 +7,11 @@ use super::Protocol;
 use super::protocol::Call;
 use super::rubbish::Reception;
 use crate::harness::Fault;
-use crate::harness::report::count_of;
 use crate::program::process::{
     Conversation, Ending, Job, Run, Speaker, Turn, Way, converse, escaped,
 };
 use crate::program::{Limits, Runner};
+use crate::text::count_of;
 
 /// How many lines of a long conversation are kept from its start, and from its end.
 const FIRST_LINES: usize = 20;

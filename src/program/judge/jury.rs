@@ -8,8 +8,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use super::outcomes::Outcomes;
 use super::solution::with_details;
 use super::solver::Answer;
-use super::{Author, Expected, Origin, Outcome, Reference, Solution, Validator};
-use crate::harness::{Failure, Fault, Purpose, Verdict};
+use super::{Author, Expected, Origin, Reference, Solution, Validator};
+use crate::harness::{Failure, Fault, Outcome, Purpose, Verdict};
 use crate::program::process::{Way, escaped};
 use crate::program::shortcuts::PLAIN_TRIES;
 use crate::program::{Input, Source, Start};
@@ -56,31 +56,24 @@ impl<'a> Jury<'a> {
         }
     }
 
-    /// The solution's failure on `input`, and whether its output was judged.
-    pub fn judge(
-        &self,
-        input: &Input,
-        purpose: Purpose<'_>,
-    ) -> Result<(Option<Failure>, bool), Fault> {
+    pub fn judge(&self, input: &Input, purpose: Purpose<'_>) -> Result<Outcome, Fault> {
         let is_shrinking = matches!(purpose, Purpose::Shrink(_));
         let key = self.hasher.hash_one((&input.text, needs_margin(purpose)));
         let outcomes = || self.outcomes.lock().expect("no thread panics");
         let known = is_shrinking.then(|| outcomes().get(key)).flatten();
         let outcome = known.map(Ok).unwrap_or_else(|| {
             let outcome = self.outcome(input, purpose);
-            outcomes().insert(key, outcome.as_ref().unwrap_or(&Outcome::Uncompared), is_shrinking);
+            outcomes().insert(key, outcome.as_ref().unwrap_or(&Outcome::skipped()), is_shrinking);
             outcome.map_err(|fault| fault.on(escaped(&input.text)))
         })?;
-        let Outcome::Failed(failure) = outcome else {
-            return Ok((None, outcome == Outcome::Passed));
-        };
+        let Some(failure) = &outcome.failure else { return Ok(outcome) };
         if let (true, Some(answer)) = (input.is_from_a_file(), &failure.expected) {
             self.failed_file.get_or_init(|| (input.text.clone(), answer.clone().into()));
         }
         if matches!(input.source, Source::Generator { is_steered: false }) {
             self.has_failed_unsteered.store(true, Ordering::Relaxed);
         }
-        Ok((Some(*failure), true))
+        Ok(outcome)
     }
 
     /// Whether it could see such a failure on an input that comes with no answer.
@@ -115,7 +108,7 @@ impl<'a> Jury<'a> {
             .focus()
             .is_some_and(|it| !self.can_see(it.verdict) && !self.solution.has_own_judge());
         if is_hopeless && answer.is_none() {
-            return Ok(Outcome::Uncompared);
+            return Ok(Outcome::skipped());
         }
         let objection = match (&self.validator, &input.source) {
             (None, _) | (_, Source::Test(..) | Source::Valid) => None,
@@ -128,7 +121,7 @@ impl<'a> Jury<'a> {
             (Source::Saved(path), objection, _) => {
                 return self.replay(input, path, objection, purpose);
             }
-            (Source::Edited, Some(_), _) => return Ok(Outcome::Uncompared),
+            (Source::Edited, Some(_), _) => return Ok(Outcome::skipped()),
             (_, Some(objection), _) => {
                 return Err(Fault::new(format!(
                     "this input is not accepted as valid: {objection}"
@@ -169,7 +162,9 @@ impl<'a> Jury<'a> {
             test.cost.get_or_init(|| answer.run.cost);
         }
         match solution.assess(input, &expected, &answer, start)? {
-            Outcome::Failed(failure) if purpose.focus().is_none_or(|it| it.is_like(&failure)) => {
+            Outcome { failure: Some(failure), .. }
+                if purpose.focus().is_none_or(|it| it.is_like(&failure)) =>
+            {
                 self.confirm(input, expected, &answer, *failure, purpose)
             }
             outcome => Ok(outcome),
@@ -194,22 +189,22 @@ impl<'a> Jury<'a> {
                 expected = reference.confirm(input, expected, &solution.comparison)?;
             }
             match solution.assess(input, &expected, answer, Start::Fresh)? {
-                Outcome::Failed(confirmed) => failure = *confirmed,
+                Outcome { failure: Some(confirmed), .. } => failure = *confirmed,
                 outcome => return Ok(outcome),
             }
         }
         if answer.run.way != Way::Warm {
-            return Ok(Outcome::Failed(Box::new(failure)));
+            return Ok(Outcome::failed(failure));
         }
         for _ in 0..if is_new { PLAIN_TRIES } else { 1 } {
             let again = solution.answer(input, &expected, solution.time, Start::Fresh)?;
             let outcome = solution.assess(input, &expected, &again, Start::Warm)?;
             // Shrinking moves only to an input on which a judge would fail it too.
-            if matches!(outcome, Outcome::Failed(_)) || !is_new {
+            if outcome.failure.is_some() || !is_new {
                 return Ok(outcome);
             }
         }
-        Ok(Outcome::Failed(Box::new(with_details(failure, [ONLY_WARM.to_owned()]))))
+        Ok(Outcome::failed(with_details(failure, [ONLY_WARM.to_owned()])))
     }
 }
 

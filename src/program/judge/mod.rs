@@ -27,7 +27,6 @@ pub(super) use hints::windows_formats;
 pub(super) use interactor::Interactor;
 pub(super) use jury::Jury;
 pub(super) use origin::Origin;
-use outcomes::Outcome;
 pub(crate) use protocol::Protocol;
 pub(super) use reference::Reference;
 pub(super) use solution::Solution;

@@ -2,20 +2,13 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use crate::harness::Failure;
+use crate::harness::Outcome;
 
 /// How many outcomes are remembered before the search stops adding to them. Shrinking may add as
 /// many again.
 const MOST_OUTCOMES: usize = 1 << 18;
 /// Failures hold whole outputs. Beyond this many bytes of those, the oldest are forgotten.
 const MOST_OUTPUT_BYTES: usize = 16 << 20;
-
-#[derive(Debug, Clone, PartialEq)]
-pub(super) enum Outcome {
-    Passed,
-    Uncompared,
-    Failed(Box<Failure>),
-}
 
 /// Outcomes by a hash of their input and limits.
 #[derive(Default)]
@@ -35,7 +28,7 @@ impl Outcomes {
         if self.known.len() >= MOST_OUTCOMES << u8::from(is_shrinking) {
             return;
         }
-        if let Outcome::Failed(failure) = outcome {
+        if let Some(failure) = &outcome.failure {
             let texts =
                 [&failure.expected, &failure.actual, &failure.detail, &failure.conversation];
             let bytes = texts.into_iter().flatten().map(String::len).sum();
@@ -57,16 +50,16 @@ impl Outcomes {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Verdict;
+    use crate::harness::{Failure, Verdict};
 
     #[test]
     fn only_the_latest_outputs_are_kept() {
         let failed = |bytes| {
             let actual = Some("x".repeat(bytes));
-            Outcome::Failed(Box::new(Failure { actual, ..Failure::new(Verdict::WrongAnswer, "") }))
+            Outcome::failed(Failure { actual, ..Failure::new(Verdict::WrongAnswer, "") })
         };
         let mut outcomes = Outcomes::default();
-        outcomes.insert(0, &Outcome::Passed, true);
+        outcomes.insert(0, &Outcome::default(), true);
         (1..=5).for_each(|key| outcomes.insert(key, &failed(MOST_OUTPUT_BYTES / 2), true));
         outcomes.insert(6, &failed(MOST_OUTPUT_BYTES + 1), true);
         let kept: Vec<u64> = (0..=6).filter(|&key| outcomes.get(key).is_some()).collect();

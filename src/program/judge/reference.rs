@@ -6,10 +6,10 @@ use std::time::Duration;
 use super::reach::Reach;
 use super::solver::Answer;
 use super::{Author, Comparison, Expected, Solver};
-use crate::harness::report::count_of;
 use crate::harness::{Fault, FileProblem};
 use crate::program::process::Ending;
 use crate::program::{Input, Limits, Runner, Start};
+use crate::text::count_of;
 
 pub(in crate::program) struct Reference<'a> {
     kind: Kind<'a>,

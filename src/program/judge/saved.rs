@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::solution::with_details;
-use super::{Author, Expected, Jury, Outcome};
-use crate::harness::{Fault, Purpose, Verdict};
+use super::{Author, Expected, Jury};
+use crate::harness::{Fault, Outcome, Purpose, Verdict};
 use crate::program::test_files::read_tidied;
 use crate::program::{Input, Start};
 
@@ -59,7 +59,7 @@ impl Jury<'_> {
                  since it judges when the reference cannot"
             ));
         }
-        let Outcome::Failed(failure) = outcome else { return Ok(outcome) };
+        let Some(failure) = outcome.failure else { return Ok(outcome) };
         // A validator vouches for an input, but not for an answer.
         let rests_on_file = is_by_file && failure.verdict == Verdict::WrongAnswer;
         let is_unrelated = same.is_recorded && !same.solution;
@@ -86,7 +86,7 @@ impl Jury<'_> {
             )));
         }
         let note = rests_on_file.then(|| format!("The expected output is that of {answer_name}."));
-        Ok(Outcome::Failed(Box::new(with_details(*failure, note))))
+        Ok(Outcome::failed(with_details(*failure, note)))
     }
 
     /// The reference's output if it gives one, or else the saved `answer`.

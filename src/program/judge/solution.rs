@@ -10,8 +10,8 @@ use rustix::process::Signal;
 use super::hints::hints;
 use super::solver::Answer;
 use super::tokens::tokens;
-use super::{Author, Comparison, Evidence, Expected, Outcome, Solver, rubbish};
-use crate::harness::{Failure, Fault, Verdict};
+use super::{Author, Comparison, Evidence, Expected, Solver, rubbish};
+use crate::harness::{Failure, Fault, Outcome, Verdict};
 use crate::program::process::{Ending, MOST_STDERR_BYTES, Run, escaped};
 use crate::program::{Input, Limits, Start};
 
@@ -104,7 +104,7 @@ impl<'a> Solution<'a> {
             failure.conversation = Some(ruling.transcript());
         }
         let hints = hints(&failure, answer, expected);
-        Ok(Outcome::Failed(Box::new(with_details(failure, hints))))
+        Ok(Outcome::failed(with_details(failure, hints)))
     }
 
     fn limits(&self, expected: &Expected) -> Limits {
@@ -134,7 +134,7 @@ impl<'a> Solution<'a> {
         evidence.has_unchecked_output |= self.solver.interactor.is_some()
             && matches!((expected, &self.comparison), (Expected::Nothing, Comparison::Tokens(_)))
             && !run.printed_nothing();
-        if is_compared { Outcome::Passed } else { Outcome::Uncompared }
+        Outcome { is_skipped: !is_compared, ..Outcome::default() }
     }
 
     /// An acceptance is worth something only from a judge that can reject.

@@ -21,8 +21,7 @@ use subject::{Inputs, StressSubject};
 
 use super::test_files::{self, Tests};
 use super::{Cost, Host, NamedFiles, Protocol, Rejections, TokenRules};
-use crate::harness::campaign::{self, Given};
-use crate::harness::{Fault, FileProblem, Report, Settings};
+use crate::harness::{Campaign, Case, Fault, FileProblem, Report, Settings};
 
 /// A program as the user gave it.
 #[derive(Clone, Copy)]
@@ -76,8 +75,9 @@ impl StressOptions<'_> {
             .and_then(|host| self.run_on(&host, settings));
         outcome.unwrap_or_else(|fault| {
             let interrupted = settings.interrupt.is_raised();
-            let fault = Some(if interrupted { Fault::new("no case was run") } else { fault });
-            let report = Report { fault, interrupted, ..Report::empty(self.name, settings.seed) };
+            let fault = if interrupted { Fault::new("no case was run") } else { fault };
+            let mut report = Report::new(self.name, settings.seed).with_fault(fault);
+            report.interrupted = interrupted;
             let (test_costs, variables) = Default::default();
             StressReport { report, test_costs, cost: None, rejections: None, variables }
         })
@@ -97,10 +97,14 @@ impl StressOptions<'_> {
         let cases = if matches!(subject.inputs, Inputs::None) { Some(0) } else { settings.cases };
         let settings =
             &Settings { origin: Some(subject.jury.origin.text()), cases, ..settings.clone() };
-        let given = Given { tests: Box::new(tests.iter().map(|it| (it.name(), it.read()))), start };
-        let mut report = campaign::run(subject.as_subject(), settings, Some(given));
+        let report = Campaign::run(subject.as_subject(), settings, |campaign| {
+            campaign
+                .run_tests(tests.iter().map(|test| (test.name(), test.read().map(Case::new))))?;
+            start.into_iter().try_for_each(|(path, cases)| campaign.start_from(path, cases))?;
+            campaign.replay_and_search()
+        });
 
-        verdict::decide(&mut report, &subject);
+        let mut report = verdict::decide(report, &subject);
         report.caveat = steering::caveat(&report, &subject, settings);
         report.warnings.extend(warnings.into_iter().chain(host.interrupted_run()));
         notes::add(&mut report, &subject, self);

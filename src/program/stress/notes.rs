@@ -15,7 +15,7 @@ pub(super) fn add(report: &mut Report, subject: &StressSubject<'_>, options: &St
         Verdict::CouldNotCheck => {}
         Verdict::Agreed => on_agreement(report, subject),
         _ => {
-            report.remarks.extend(runners.clone().filter_map(|it| windows_formats(&it.program)));
+            report.notes.extend(runners.clone().filter_map(|it| windows_formats(&it.program)));
             on_failure(report, subject, options);
         }
     }
@@ -59,14 +59,14 @@ fn on_agreement(report: &mut Report, subject: &StressSubject<'_>) {
     report.warnings.extend(jury.reference.as_ref().and_then(Reference::warning));
 
     if solution.may_vary && subject.inputs.control() == Control::Full {
-        report.remarks.push(
+        report.notes.push(
             "nothing is called exhaustive, since chance or the order of a set may vary its output"
                 .into(),
         );
     }
-    report.remarks.extend(generator.and_then(|it| it.seed_note()));
-    report.remarks.extend(rejections(subject).map(|shares| format!("the validator {shares}")));
-    report.remarks.extend(evidence.cost.map(|cost| {
+    report.notes.extend(generator.and_then(|it| it.seed_note()));
+    report.notes.extend(rejections(subject).map(|shares| format!("the validator {shares}")));
+    report.notes.extend(evidence.cost.map(|cost| {
         let (seconds, memory) = (cost.time.as_secs_f64(), cost.memory_text());
         format!("the most that a run used: {seconds:.3} s, {memory}")
     }));
@@ -78,13 +78,13 @@ fn on_failure(report: &mut Report, subject: &StressSubject<'_>, options: &Stress
     if report.failed_test().is_some() {
         let lacks_reference = !jury.can_see(report.verdict());
         let needs = if lacks_reference { "--reference and --validator" } else { "--validator" };
-        report.remarks.extend(
+        report.notes.extend(
             (lacks_reference || !can_edit).then(|| format!("With {needs}, it would shrink.")),
         );
     } else if !can_edit && subject.generator().is_some_and(|it| it.control() == Control::Seed) {
         report.warnings.push("with --validator, the text itself could be reduced further".into());
     }
-    report.remarks.extend(rejections(subject).map(|shares| format!("The validator {shares}.")));
+    report.notes.extend(rejections(subject).map(|shares| format!("The validator {shares}.")));
 }
 
 fn rejections(subject: &StressSubject<'_>) -> Option<String> {

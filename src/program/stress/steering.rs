@@ -6,8 +6,9 @@
 use std::time::{Duration, Instant};
 
 use super::StressSubject;
-use crate::harness::report::count_of;
+use crate::harness::report::FoundIn;
 use crate::harness::{Purpose, Report, Settings};
+use crate::text::count_of;
 
 /// How many inputs at the generator's own odds are tried, and for how long at most.
 const MOST_TRIES: usize = 200;
@@ -19,7 +20,7 @@ pub(super) fn caveat(
     settings: &Settings,
 ) -> Option<String> {
     let (jury, generator) = (&subject.jury, subject.generator()?);
-    let is_users = report.failed_test().is_some() || report.is_from_given_file;
+    let is_users = report.failed_test().is_some() || report.found_in == FoundIn::Given;
     // A failure that comes and goes is not a matter of its input.
     let is_steady = report.counterexample.as_ref()?.deterministic != Some(false);
     if !is_steady || is_users || report.interrupted || jury.has_failed_unsteered() {
@@ -30,8 +31,8 @@ pub(super) fn caveat(
     inputs.peek().filter(|_| jury.can_see(report.verdict()))?;
     for input in inputs {
         match jury.judge(&input, Purpose::Search) {
-            Ok((Some(_), _)) => return None,
-            Ok((None, is_compared)) => passed += u64::from(is_compared),
+            Ok(outcome) if outcome.failure.is_some() => return None,
+            Ok(outcome) => passed += u64::from(!outcome.is_skipped),
             Err(_) => break,
         }
         if started.elapsed() > MOST_TIME {

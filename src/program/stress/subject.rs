@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use crate::harness::{
-    Batch, Choice, Choices, Control, Effort, Failure, Fault, FileProblem, Format, Generator,
-    NoCase, Oracle, Purpose, Shared, Subject, Tally, Unit, View,
+    Batch, Case, Choice, Choices, Control, Effort, Failure, Fault, FileProblem, Format, Generator,
+    NoCase, Oracle, Outcome, Purpose, Shared, Shown, Subject, Unit, View,
 };
 use crate::program::generator::{TextEditor, UserGenerator};
 use crate::program::judge::Jury;
@@ -41,7 +41,7 @@ impl Inputs<'_> {
 }
 
 impl<'a> StressSubject<'a> {
-    pub fn as_subject(&self) -> Subject<'_, Input> {
+    pub fn as_subject(&self) -> Subject<'_> {
         Subject {
             name: self.name,
             generator: self,
@@ -61,8 +61,8 @@ impl<'a> StressSubject<'a> {
     }
 
     /// The cases of the file that the user wants to start from.
-    pub fn read(&self, path: &Path) -> Result<Vec<Input>, Fault> {
-        self.parse(&read_tidied(path)?)
+    pub fn read(&self, path: &Path) -> Result<Vec<Case>, Fault> {
+        self.parse(&read_tidied(path)?, None)
             .map_err(|why| Fault::new(format!("{}: {why}", path.display())))
     }
 
@@ -71,22 +71,22 @@ impl<'a> StressSubject<'a> {
     }
 }
 
-impl Shared<Input> for StressSubject<'_> {
-    fn with_subject(&self, work: &mut dyn FnMut(Subject<'_, Input>)) {
+impl Shared for StressSubject<'_> {
+    fn with_subject(&self, work: &mut dyn FnMut(Subject<'_>)) {
         work(self.as_subject());
     }
 }
 
-impl Generator<Input> for StressSubject<'_> {
-    fn generate(&self, choices: &mut Choices<'_>) -> Result<Input, NoCase> {
+impl Generator for StressSubject<'_> {
+    fn generate(&self, choices: &mut Choices<'_>) -> Result<Case, NoCase> {
         match &self.inputs {
             Inputs::None => Err(NoCase::Rejected),
             Inputs::Program(generator) => {
                 let input = generator.generate(choices)?;
                 let is_allowed = self.jury.allows_steering_to(&input).map_err(NoCase::Fault)?;
-                is_allowed.then_some(input).ok_or(NoCase::Rejected)
+                is_allowed.then(|| Case::new(input)).ok_or(NoCase::Rejected)
             }
-            Inputs::BuiltIn(problem) => Ok(Input::valid(problem.generate(choices))),
+            Inputs::BuiltIn(problem) => Ok(Case::new(Input::valid(problem.generate(choices)))),
         }
     }
 
@@ -98,39 +98,34 @@ impl Generator<Input> for StressSubject<'_> {
         }
     }
 
-    fn tape_of(&self, input: &Input) -> Option<Vec<Choice>> {
-        self.problem()?.tape_of(&input.text)
+    fn tape_of(&self, case: &Case) -> Option<Vec<Choice>> {
+        self.problem()?.tape_of(text_of(case))
     }
 }
 
-impl Oracle<Input> for StressSubject<'_> {
-    fn check(
-        &self,
-        input: &Input,
-        purpose: Purpose<'_>,
-        tally: &mut Tally,
-    ) -> Result<Option<Failure>, Fault> {
+impl Oracle for StressSubject<'_> {
+    fn check(&self, case: &Case, purpose: Purpose<'_>) -> Result<Outcome, Fault> {
+        let input: &Input = case.input();
         let generator =
             self.generator().filter(|_| matches!(input.source, Source::Generator { .. }));
-        let (failure, is_compared) =
-            self.jury.judge(input, purpose).map_err(|fault| match generator {
-                _ if input.is_steered() && self.jury.validator.is_none() => {
-                    Fault { message: format!("{}\n{STEERED}", fault.message.trim_end()), ..fault }
-                }
-                Some(generator) => generator.explained(fault),
-                None => fault,
-            })?;
-        tally.skipped += u64::from(!is_compared);
+        let mut outcome = self.jury.judge(input, purpose).map_err(|fault| match generator {
+            _ if input.is_steered() && self.jury.validator.is_none() => {
+                Fault { message: format!("{}\n{STEERED}", fault.message.trim_end()), ..fault }
+            }
+            Some(generator) => generator.explained(fault),
+            None => fault,
+        })?;
         if let (Some(problem), Purpose::Search, Source::Valid) =
             (self.problem(), purpose, &input.source)
         {
-            tally.add(&Tally { labels: problem.labels(&input.text), ..Tally::default() });
+            let labels = problem.labels(&input.text).into_iter();
+            outcome.labels = labels.map(|(label, count)| (label.into(), count)).collect();
         }
-        Ok(failure)
+        Ok(outcome)
     }
 
-    fn admits(&self, input: &Input, refused: u64) -> bool {
-        self.jury.admits(input, refused)
+    fn admits(&self, case: &Case, refused: u64) -> bool {
+        self.jury.admits(case.input(), refused)
     }
 
     fn can_judge_others(&self, failure: &Failure) -> bool {
@@ -138,51 +133,54 @@ impl Oracle<Input> for StressSubject<'_> {
     }
 }
 
-impl View<Input> for StressSubject<'_> {
-    fn text(&self, input: &Input) -> Vec<u8> {
-        input.text.clone()
+impl View for StressSubject<'_> {
+    fn text(&self, case: &Case) -> Vec<u8> {
+        text_of(case).into()
     }
 
-    fn picture(&self, input: &Input) -> Option<String> {
-        self.problem()?.picture(&input.text)
+    fn shown(&self, case: &Case) -> Shown {
+        let picture = self.problem().and_then(|problem| problem.picture(text_of(case)));
+        Shown { text: String::from_utf8_lossy(text_of(case)).into_owned(), layout: None, picture }
     }
 
     fn unit(&self) -> Option<Unit> {
         Some(self.problem().map_or(Unit::Byte, |problem| Unit::Item(problem.unit())))
     }
 
-    fn size(&self, input: &Input) -> usize {
-        self.problem().map_or(input.text.len(), |problem| problem.sizes(&input.text).iter().sum())
+    fn size(&self, case: &Case) -> usize {
+        self.sizes(case).iter().sum()
     }
 }
 
-impl Format<Input> for StressSubject<'_> {
-    fn parse(&self, text: &[u8]) -> Result<Vec<Input>, String> {
-        match self.problem() {
-            Some(problem) => Ok(problem.split(text)?.into_iter().map(Input::valid).collect()),
-            None => Ok(vec![Input { text: text.into(), source: Source::Given }]),
-        }
-    }
-
-    fn parse_saved(&self, text: &[u8], path: &Path) -> Result<Vec<Input>, String> {
-        match self.problem() {
-            Some(_) => self.parse(text),
-            None => Ok(vec![Input { text: text.into(), source: Source::Saved(path.into()) }]),
-        }
+impl Format for StressSubject<'_> {
+    fn parse(&self, text: &[u8], saved: Option<&Path>) -> Result<Vec<Case>, String> {
+        let source = saved.map_or(Source::Given, |path| Source::Saved(path.into()));
+        Ok(match self.problem() {
+            Some(problem) => {
+                problem.split(text)?.into_iter().map(Input::valid).map(Case::new).collect()
+            }
+            None => vec![Case::new(Input { text: text.into(), source })],
+        })
     }
 }
 
-impl Batch<Input> for StressSubject<'_> {
+impl Batch for StressSubject<'_> {
     fn capacity(&self) -> usize {
         CASES_PER_FILE
     }
 
-    fn join(&self, files: Vec<Input>) -> Input {
-        let texts = Vec::from_iter(files.iter().map(|file| &file.text[..]));
-        Input::valid(self.problem().map_or_else(|| texts.concat(), |problem| problem.join(&texts)))
+    fn join(&self, files: Vec<Case>) -> Case {
+        let texts = Vec::from_iter(files.iter().map(text_of));
+        let text = self.problem().map_or_else(|| texts.concat(), |problem| problem.join(&texts));
+        Case::new(Input::valid(text))
     }
 
-    fn sizes(&self, file: &Input) -> Vec<usize> {
-        self.problem().map_or_else(|| vec![file.text.len()], |problem| problem.sizes(&file.text))
+    fn sizes(&self, file: &Case) -> Vec<usize> {
+        let text = text_of(file);
+        self.problem().map_or_else(|| vec![text.len()], |problem| problem.sizes(text))
     }
+}
+
+fn text_of(case: &Case) -> &[u8] {
+    &case.input::<Input>().text
 }

@@ -4,26 +4,25 @@
 //! wrong. Anything less is a fault, and never a warning.
 
 use super::StressSubject;
-use crate::harness::report::count_of;
 use crate::harness::{Control, Fault, Report, Verdict};
 use crate::program::judge::{Comparison, Evidence, NAMED_FILES_HINT, Probe};
+use crate::text::count_of;
 
 /// Fewer equal inputs in a row than this may be chance.
 const CASES_TO_CALL_CONSTANT: u64 = 16;
 
-pub(super) fn decide(report: &mut Report, subject: &StressSubject<'_>) {
-    if report.counterexample.is_none() && report.interrupted {
-        report.fault = Some(interruption(report));
-    } else if report.verdict() == Verdict::Agreed {
-        report.fault = blind_judge(subject).map(Fault::new);
-        if report.fault.is_some() {
-            report.tests.iter_mut().for_each(|test| test.verdict = Some(Verdict::CouldNotCheck));
-        }
-        report.fault = report.fault.take().or_else(|| too_few_cases(report, subject));
-    }
-    if report.fault.is_some() {
-        (report.exhaustive, report.exhaustive_up_to) = (false, None);
-    }
+pub(super) fn decide(mut report: Report, subject: &StressSubject<'_>) -> Report {
+    let fault = if report.counterexample.is_none() && report.interrupted {
+        Some(interruption(&report))
+    } else if report.verdict() != Verdict::Agreed {
+        None
+    } else if let Some(why) = blind_judge(subject) {
+        report.tests.iter_mut().for_each(|test| test.verdict = Some(Verdict::CouldNotCheck));
+        Some(Fault::new(why))
+    } else {
+        too_few_cases(&report, subject)
+    };
+    fault.into_iter().fold(report, Report::with_fault)
 }
 
 fn interruption(report: &Report) -> Fault {

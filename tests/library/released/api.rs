@@ -90,12 +90,12 @@ fn properties_and_machines() {
         let _: [char; 4] = [
             letter(choices, ..),
             letter(choices, ..='z'),
-            letter(choices, 'a'..'z'),
+            letter(choices, 'a'..'m'),
             letter(choices, "AC"),
         ];
         let _: u8 = choices.shown(|it| it.pick(&[1, 2]));
         let _: &str = choices.compare(|| &shared[..1], || "b");
-        let _: u8 = choices.compare_by(|| 1.0, || 1, |&one: &f64, &other| one == other.into());
+        let _: u8 = choices.compare_by(|| 1.0, || 1, |&one: &f64, &other| one == f64::from(other));
         let _: Vec<u8> = Machine::new(Vec::new())
             .operation("push", |list: &mut Vec<u8>, choices: &mut Choices<'_>| {
                 list.push(choices.int(..))

@@ -72,7 +72,7 @@ struct Habit {
 
 /// The random state of one case.
 pub(crate) struct Swarm {
-    rng: Rng,
+    pub(super) rng: Rng,
     stylist: Stylist,
     habits: Vec<Habit>,
     /// A ring buffer of the latest numbers, for later draws to repeat.
@@ -117,11 +117,6 @@ impl Swarm {
     /// One value within the bounds of `choice`, biased as in a random case.
     pub fn telling_value(choice: Choice, rng: &mut Rng) -> i128 {
         choice.widen(Self::new(rng.u64(..)).value(Bounds::of(choice)))
-    }
-
-    /// A seed for a generator that does its own drawing.
-    pub(super) fn seed(&mut self) -> u64 {
-        self.rng.u64(..)
     }
 
     #[inline]

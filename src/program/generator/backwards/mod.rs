@@ -12,15 +12,15 @@ use std::time::Duration;
 use draft::Draft;
 use fastrand::Rng;
 
-use super::Kind;
 use super::protocol::{MOST_KEPT, Reply, Status, Terms};
 use super::shims::Shimmed;
-use crate::harness::report::count_of;
-use crate::harness::source::{Drawn, Plan, Seed};
+use super::{Kind, Plan};
+use crate::harness::source::{Drawn, Seed};
 use crate::harness::{Control, Fault, NoCase};
 use crate::program::judge::Validator;
 use crate::program::process::Run;
 use crate::program::{Input, Limits, Program, Source};
+use crate::text::count_of;
 
 /// The search stops if it has made this many drafts, and fewer than one in `ODDS` was valid.
 const FAIR_TRIAL: u64 = 150;

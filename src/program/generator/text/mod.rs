@@ -4,8 +4,8 @@
 
 mod lists;
 
-use crate::harness::source::{Drawn, Plan};
-use crate::harness::{Choice, Choices, Generator, List, NoCase, Record, Site};
+use crate::harness::source::Drawn;
+use crate::harness::{Case, Choice, Choices, Generator, List, NoCase, Recipe, Record, Site};
 use crate::program::{Input, Source};
 
 /// A longer text would take too much memory as a tape.
@@ -24,18 +24,19 @@ const SHORT_LINE: usize = 4;
 /// Makes the text that an edited tape stands for.
 pub(in crate::program) struct TextEditor;
 
-impl Generator<Input> for TextEditor {
-    fn generate(&self, choices: &mut Choices<'_>) -> Result<Input, NoCase> {
-        let text = choices.delegate(|plan| {
-            let Plan::Replay { tape, .. } = plan else { return Err(NoCase::Rejected) };
+impl Generator for TextEditor {
+    fn generate(&self, choices: &mut Choices<'_>) -> Result<Case, NoCase> {
+        let text = choices.delegate(|recipe, _| {
+            let Recipe::Replay(tape) = recipe else { return Err(NoCase::Rejected) };
             let text = render(tape);
             let choices = tape_of(&text).ok_or(NoCase::Rejected)?;
             Ok(Drawn { count: choices.len(), choices, text: Some(text) })
         })?;
-        Ok(Input { text, source: Source::Edited })
+        Ok(Case::new(Input { text, source: Source::Edited }))
     }
 
-    fn tape_of(&self, input: &Input) -> Option<Vec<Choice>> {
+    fn tape_of(&self, case: &Case) -> Option<Vec<Choice>> {
+        let input: &Input = case.input();
         // An edit would leave a test's other files behind.
         tape_of(&input.text).filter(|_| input.files().is_none())
     }

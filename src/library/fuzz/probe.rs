@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use fastrand::Rng;
 
-use super::mutations::with_value;
+use crate::harness::mutation::with_value;
 use crate::harness::source::Spliced;
 use crate::harness::tape::edit;
 use crate::harness::{Choice, Record};

@@ -5,8 +5,7 @@ use std::rc::Rc;
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
-use super::entry;
-use crate::harness::{Record, Subject};
+use crate::harness::Record;
 
 /// The records of corpus entries are forgotten when they add up to this many draws.
 const MOST_REMEMBERED: usize = 1 << 20;
@@ -15,7 +14,7 @@ const MOST_REMEMBERED: usize = 1 << 20;
 pub(super) struct Parents {
     /// The corpus entry that is having its turn.
     current: Option<Rc<Record>>,
-    records: FxHashMap<Vec<u8>, Rc<[Rc<Record>]>>,
+    records: FxHashMap<Vec<u8>, Vec<Rc<Record>>>,
     remembered: usize,
 }
 
@@ -27,9 +26,8 @@ pub(super) fn work_of(record: &Record) -> usize {
 impl Parents {
     /// The record to mutate. libFuzzer offers an `entry` of its corpus, and then each mutant in
     /// turn for a few rounds. In those, `latest` is the mutant's record.
-    pub fn choose<C>(
+    pub fn choose(
         &mut self,
-        subject: &Subject<'_, C>,
         entry: &[u8],
         latest: Option<Rc<Record>>,
         rng: &mut Rng,
@@ -39,7 +37,7 @@ impl Parents {
             return self.current.clone();
         }
         let is_from_corpus = latest.is_none();
-        let offered = latest.or_else(|| self.record_of(subject, entry, rng))?;
+        let offered = latest.or_else(|| self.record_of(entry, rng))?;
         // A long tape gets fewer turns, and so the same time as a short one.
         let current_work = self.current.as_deref().map_or(usize::MAX, work_of);
         if rng.usize(..work_of(&offered)) >= current_work {
@@ -52,22 +50,20 @@ impl Parents {
     }
 
     /// The record of one of the entry's cases.
-    pub fn record_of<C>(
-        &mut self,
-        subject: &Subject<'_, C>,
-        entry: &[u8],
-        rng: &mut Rng,
-    ) -> Option<Rc<Record>> {
-        let records = self.records.get(entry).cloned().unwrap_or_else(|| {
-            let cases = entry::read(subject, entry).unwrap_or_default();
-            let records: Rc<[_]> = cases.into_iter().map(|(_, it)| Rc::new(it)).collect();
-            if self.remembered > MOST_REMEMBERED {
-                (self.records, self.remembered) = Default::default();
-            }
-            self.remembered += entry.len() + records.iter().map(|it| work_of(it)).sum::<usize>();
-            self.records.insert(entry.to_vec(), Rc::clone(&records));
-            records
-        });
-        rng.choice(records.iter()).cloned()
+    pub fn record_of(&self, entry: &[u8], rng: &mut Rng) -> Option<Rc<Record>> {
+        rng.choice(self.records.get(entry)?).cloned()
+    }
+
+    pub fn knows(&self, entry: &[u8]) -> bool {
+        self.records.contains_key(entry)
+    }
+
+    /// Notes what an entry drew when the fuzzer ran it.
+    pub fn learn(&mut self, entry: &[u8], records: Vec<Rc<Record>>) {
+        if self.remembered > MOST_REMEMBERED {
+            (self.records, self.remembered) = Default::default();
+        }
+        self.remembered += entry.len() + records.iter().map(|it| work_of(it)).sum::<usize>();
+        self.records.insert(entry.to_vec(), records);
     }
 }

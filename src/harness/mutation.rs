@@ -11,7 +11,7 @@ use crate::harness::{Choice, List, Record};
 /// How many random edits are tried in search of one that applies to the record.
 const ATTEMPTS: usize = 8;
 
-pub(super) fn mutate(parent: &Record, donor: Option<&Record>, rng: &mut Rng) -> Option<Spliced> {
+pub(crate) fn mutate(parent: &Record, donor: Option<&Record>, rng: &mut Rng) -> Option<Spliced> {
     let mut mutation =
         Mutation { parent, tape: &parent.choices, donor: donor.unwrap_or(parent), rng };
     (0..ATTEMPTS).find_map(|_| {
@@ -165,7 +165,7 @@ impl Mutation<'_> {
 
 /// The parent's tape with `value` at `place`, if that is new and in bounds. The value may change
 /// what is drawn after it, so the seam goes at the end of its innermost list, item or node.
-pub(super) fn with_value(parent: &Record, place: usize, value: i128) -> Option<Spliced> {
+pub(crate) fn with_value(parent: &Record, place: usize, value: i128) -> Option<Spliced> {
     let choice = parent.choices[place];
     if value == choice.value || !(choice.low..=choice.high).contains(&value) {
         return None;

@@ -15,7 +15,7 @@ pub(crate) fn count_of(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", with_commas(count), if count == 1 { "" } else { "s" })
 }
 
-pub(super) fn with_commas(count: u64) -> String {
+pub(crate) fn with_commas(count: u64) -> String {
     match count {
         ..1000 => count.to_string(),
         _ => format!("{},{:03}", with_commas(count / 1000), count % 1000),
@@ -42,7 +42,7 @@ pub(crate) fn printable(text: &str) -> String {
 }
 
 /// `text` indented, or the part of it that matters if it is long.
-pub(super) fn block(text: &str) -> String {
+pub(crate) fn block(text: &str) -> String {
     let lines: Vec<&str> = text.lines().collect();
     if text.trim().is_empty() {
         return whole_block(text);
@@ -89,13 +89,13 @@ fn with_gaps(
 }
 
 /// All of `text`, indented.
-pub(super) fn whole_block(text: &str) -> String {
+pub(crate) fn whole_block(text: &str) -> String {
     lines_from(text, 0, usize::MAX, |_, line| format!("{INDENT}{}\n", printable(line)))
 }
 
 /// The part of `text` around its token number `token`, indented, with a mark under that token. In a
 /// long token, the mark starts where it first differs from the same token of `other`.
-pub(super) fn marked_block(text: &str, other: &str, token: usize, remark: &str) -> String {
+pub(crate) fn marked_block(text: &str, other: &str, token: usize, caption: &str) -> String {
     let rival = other.split_ascii_whitespace().nth(token).unwrap_or_default();
     let mut earlier = 0;
     let place = text.lines().enumerate().find_map(|(row, line)| {
@@ -121,7 +121,7 @@ pub(super) fn marked_block(text: &str, other: &str, token: usize, remark: &str) 
         let after = clip(&line[offset..], NEARBY_COLUMNS);
         let gap = " ".repeat(before.chars().count());
         let mark = "^".repeat(clip(word, NEARBY_COLUMNS).chars().count());
-        format!("{INDENT}{before}{after}\n{INDENT}{gap}{mark}{remark}\n")
+        format!("{INDENT}{before}{after}\n{INDENT}{gap}{mark}{caption}\n")
     })
 }
 

@@ -1,28 +1,32 @@
-//! Encodes values as a line of integers, to pass between a process and its isolated child.
+//! Encodes values as integers, to pass to an isolated child or through a fuzzer.
 //!
 //! serde would do this, but would be most of what a user of the library has to compile.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::harness::source::journal::{Event, Remark, Span};
-use crate::harness::source::{Layer, Seed};
-use crate::harness::{Choice, Failure, Fault, NoCase, Recipe, Site, Verdict};
+use crate::harness::source::journal::{Annotation, Event};
+use crate::harness::source::{Layer, Mark, Seed, Span, Spliced};
+use crate::harness::{Choice, Failure, Fault, NoCase, Outcome, Recipe, Site, Verdict};
 
-pub(in crate::library) type Numbers<'a> = &'a mut dyn Iterator<Item = i128>;
+type Numbers<'a> = &'a mut dyn Iterator<Item = i128>;
 
-pub(in crate::library) trait Wire: Sized {
+pub(super) trait Wire: Sized {
     fn put(&self, numbers: &mut Vec<i128>);
     fn take(numbers: Numbers<'_>) -> Option<Self>;
+
+    fn numbers(&self) -> Vec<i128> {
+        let mut numbers = Vec::new();
+        self.put(&mut numbers);
+        numbers
+    }
 }
 
-pub(super) fn encode(value: &impl Wire) -> String {
-    let mut numbers = Vec::new();
-    value.put(&mut numbers);
-    numbers.iter().map(i128::to_string).collect::<Vec<_>>().join(" ")
+pub(super) fn to_line(value: &impl Wire) -> String {
+    value.numbers().iter().map(i128::to_string).collect::<Vec<_>>().join(" ")
 }
 
-pub(super) fn decode<T: Wire>(line: &str) -> Option<T> {
+pub(super) fn from_line<T: Wire>(line: &str) -> Option<T> {
     T::take(&mut line.split(' ').map_while(|word| word.parse().ok()))
 }
 
@@ -39,8 +43,8 @@ macro_rules! wire {
             }
         }
     )*};
-    ($(enum $name:ident { $($tag:literal $variant:ident $(($($field:ident),*))?),* })*) => {$(
-        impl Wire for $name {
+    ($(enum $name:ident $(<$($inner:ident),*>)? { $($tag:literal $variant:ident $(($($field:ident),*))?),* })*) => {$(
+        impl$(<$($inner: Wire),*>)? Wire for $name$(<$($inner),*>)? {
             fn put(&self, numbers: &mut Vec<i128>) {
                 match self {$(
                     Self::$variant $(($($field),*))? => {
@@ -72,7 +76,6 @@ macro_rules! wire {
         }
     )*};
 }
-pub(in crate::library) use wire;
 
 impl Wire for i128 {
     fn put(&self, numbers: &mut Vec<i128>) {
@@ -106,16 +109,47 @@ impl<A: Wire, B: Wire> Wire for (A, B) {
     }
 }
 
+/// A tape to replay needs only sites and values. Each site is spelt out once, and then numbered.
+impl Wire for Arc<[Choice]> {
+    fn put(&self, numbers: &mut Vec<i128>) {
+        let mut sites = Vec::new();
+        self.len().put(numbers);
+        for choice in self.iter() {
+            let index = sites.iter().position(|&site| site == choice.site).unwrap_or(sites.len());
+            numbers.extend([index as i128, choice.value]);
+            if index == sites.len() {
+                sites.push(choice.site);
+                choice.site.put(numbers);
+            }
+        }
+    }
+
+    fn take(numbers: Numbers<'_>) -> Option<Self> {
+        let (len, mut sites) = (usize::take(numbers)?, Vec::new());
+        let choice = |_| {
+            let (index, value) = <(usize, i128)>::take(numbers)?;
+            if index == sites.len() {
+                sites.push(Site::take(numbers)?);
+            }
+            Some(Choice { site: *sites.get(index)?, ..Choice::literal(value) })
+        };
+        (0..len).map(choice).collect()
+    }
+}
+
 wire! {
     impl<> bool as i128: |&it| it.into(), |it| Some(it != 0);
     impl<> u8 as i128: |&it| it.into(), |it| it.try_into().ok();
     impl<> u32 as i128: |&it| it.into(), |it| it.try_into().ok();
     impl<> u64 as i128: |&it| it.into(), |it| it.try_into().ok();
     impl<> usize as i128: |&it| it as i128, |it| it.try_into().ok();
+    impl<> f64 as u64: |it| it.to_bits(), |it| Some(f64::from_bits(it));
     impl<> String as Vec<u8>: |it| it.clone().into(), |it| String::from_utf8(it).ok();
     impl<> Cow<'static, str> as String: |it| it.to_string(), |it| Some(it.into());
-    impl<T> Arc<[T]> as Vec<T>: |it| it.to_vec(), |it| Some(it.into());
-    impl<T> Option<T> as Vec<T>: |it| it.iter().cloned().collect(), |mut it| Some(it.pop());
+    impl<T> Box<T> as T: |it| T::clone(it), |it| Some(it.into());
+    impl<> Arc<Vec<u8>> as Vec<u8>: |it| it.to_vec(), |it| Some(it.into());
+    impl<> Arc<Spliced> as (Arc<[Choice]>, usize): |it| (it.choices[..].into(), it.seam),
+        |(tape, seam)| (seam <= tape.len()).then(|| Spliced { choices: tape.to_vec(), seam }.into());
 }
 
 wire! {
@@ -124,25 +158,32 @@ wire! {
     struct Seed { value, ordinal }
     struct Layer { items, outer_draws, skips_reorderings }
     struct Fault { message, input, layout, is_foreign_input }
+    struct Outcome { failure, is_skipped, labels, score, features }
     struct Failure {
-        verdict, solver, rival, cause, expected, actual, difference, detail, conversation, backtrace, law_inputs
+        verdict, solver, rival, cause, is_panic, expected, actual, difference, detail, conversation,
+        backtrace, law_inputs
     }
 }
 
 wire! {
+    enum Option<T> { 0 None, 1 Some(value) }
+    enum Result<T, E> { 0 Ok(value), 1 Err(error) }
     enum Verdict {
         0 Agreed, 1 WrongAnswer, 2 BrokenLaw, 3 RunTimeError, 4 TimeLimitExceeded,
         5 MemoryLimitExceeded, 6 OutputLimitExceeded, 7 CouldNotCheck
     }
     enum NoCase { 0 Rejected, 1 OutOfBounds, 2 Endless, 3 Fault(fault) }
-    enum Recipe { 0 Random(seed), 1 Replay(tape), 2 Listed(tape, layer) }
-    enum Span { 0 List, 1 Node, 2 Foreign }
-    enum Event {
-        0 Draw(choice), 1 Items(count), 2 Open(span), 3 Item, 4 Close, 5 Bound, 6 Exit(reason),
-        7 Remark(remark)
+    enum Recipe {
+        0 Random(seed), 1 Replay(tape), 2 Listed(tape, layer), 3 Mutant(tape, seed), 4 Bytes(bytes),
+        5 Text(text, index)
     }
-    enum Remark {
-        0 Value(place, text), 1 List(place), 2 Group(place), 3 End, 4 Note(text), 5 Step(name),
-        6 Done, 7 Broken(name), 8 Reference, 9 Expected(text), 10 Actual(text), 11 Agreed
+    enum Span { 0 List, 1 Node, 2 Foreign }
+    enum Mark { 0 Open(span), 1 Item, 2 Close }
+    enum Event {
+        0 Draw(choice), 1 Items(count), 2 Mark(mark), 3 Bound(items), 4 Exit(reason), 5 Annotation(it)
+    }
+    enum Annotation {
+        0 Value(line, text), 1 List(line), 2 Group(line), 3 End, 4 Note(text), 5 Step(name), 6 Done,
+        7 Broken(name), 8 Reference, 9 Expected(text), 10 Actual(text), 11 Agreed
     }
 }

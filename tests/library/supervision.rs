@@ -23,7 +23,7 @@ fn overflow(depth: u64) -> u64 {
 }
 
 fn misbehave() {
-    match variable("MISHAP").as_str() {
+    match variable("ENDING").as_str() {
         "hang" => hang(),
         "overflow" => _ = overflow(0),
         "abort" => process::abort(),
@@ -81,8 +81,8 @@ fn a_hang_is_named_and_saved_and_fails_the_test() {
         ("a_property", "1", "steps", "push(7)"),
     ] {
         let package = Package::new();
-        let ran =
-            package.test(&format!("mishaps::{test}"), &[SHORT, ("MISHAP", "hang"), ("JOBS", jobs)]);
+        let ran = package
+            .test(&format!("supervision::{test}"), &[SHORT, ("ENDING", "hang"), ("JOBS", jobs)]);
         let ran = ran.fails().says(name).says("still running after 2s").says("cargo test -p mine");
         assert_eq!(ran.printed.contains("The process ends here"), jobs == "1");
         assert!(package.saved(&format!("{file}/001.choices")).contains('7'));
@@ -143,28 +143,28 @@ fn a_hang_elsewhere_is_not_held_against_the_solver() {
 }
 
 #[test]
-fn in_a_child_every_mishap_is_shrunk_saved_and_replayed() {
-    for (mishap, words) in [
+fn in_a_child_every_ending_is_shrunk_saved_and_replayed() {
+    for (ending, words) in [
         ("hang", "time limit exceeded"),
         ("overflow", "overflowed its stack"),
         ("abort", "ended the process"),
         ("exit", "ended the process"),
         ("panic", "plainly"),
     ] {
-        let (package, variables) = (Package::new(), [SHORT, ISOLATED, ("MISHAP", mishap)]);
+        let (package, variables) = (Package::new(), [SHORT, ISOLATED, ("ENDING", ending)]);
         package
-            .test("mishaps::a_problem", &variables)
+            .test("supervision::a_problem", &variables)
             .fails()
             .says(words)
             .says("from fast")
             .says("    [0, 7]\n");
         assert_eq!(package.saved("digits/001.choices"), "crosscheck choices 1\n2 0 7\n# [0, 7]\n");
-        let ran = package.test("mishaps::a_property", &variables).fails().says(words);
+        let ran = package.test("supervision::a_property", &variables).fails().says(words);
         ran.says("2.  push(7)  <- this step fails").says("CROSSCHECK_ISOLATED=1 cargo test");
-        if mishap != "hang" {
-            package.test("mishaps::a_property", &variables).fails().says("which still fails");
+        if ending != "hang" {
+            package.test("supervision::a_property", &variables).fails().says("which still fails");
         }
-        for test in ["mishaps::a_problem", "mishaps::a_property"] {
+        for test in ["supervision::a_problem", "supervision::a_property"] {
             package
                 .test(test, &[ISOLATED, ("PROPTEST_CASES", "50")])
                 .passes()
@@ -175,9 +175,9 @@ fn in_a_child_every_mishap_is_shrunk_saved_and_replayed() {
 
 #[test]
 fn in_a_child_an_abort_of_the_reference_is_a_fault() {
-    let variables = [ISOLATED, ("MISHAP", "abort"), ("IN_REFERENCE", "1")];
+    let variables = [ISOLATED, ("ENDING", "abort"), ("IN_REFERENCE", "1")];
     Package::new()
-        .test("mishaps::a_problem", &variables)
+        .test("supervision::a_problem", &variables)
         .fails()
         .says("could not check")
         .says("the reference");
@@ -225,7 +225,70 @@ fn endless_notes() {
 
 #[test]
 fn a_hang_that_keeps_talking_has_a_short_report() {
-    let ran =
-        Package::new().test("mishaps::endless_notes", &[SHORT]).fails().says("(and earlier notes)");
+    let ran = Package::new()
+        .test("supervision::endless_notes", &[SHORT])
+        .fails()
+        .says("(and earlier notes)");
     assert!(ran.printed.lines().count() < 1_100);
+}
+
+#[cfg(unix)]
+#[test]
+fn without_a_child_an_abort_gives_the_command_that_finds_its_input() {
+    for (test, ending) in [("a_problem", "abort"), ("a_property", "overflow")] {
+        let (package, test) = (Package::new(), format!("supervision::{test}"));
+        let command = format!("CROSSCHECK_ISOLATED=1 cargo test -p mine -- --exact {test}");
+        package.test(&test, &[("ENDING", ending)]).fails().says(&command);
+        package.test(&test, &[("ENDING", "panic")]).fails().never_says("The process ended");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn in_a_child_a_case_may_start_a_program_that_reads_stdin() {
+    let reads = |choices: &mut Choices<'_>| {
+        choices.bool();
+        assert!(process::Command::new("cat").status().unwrap().success());
+    };
+    property(reads).run(&limited().cases(2).isolated()).assert_agreed();
+}
+
+#[cfg(unix)]
+#[test]
+fn in_a_child_a_pause_is_no_hang() {
+    let pauses = |_: &mut Choices<'_>| {
+        let parent = std::os::unix::process::parent_id();
+        let script = format!("kill -STOP {parent}; sleep 3; kill -CONT {parent}; sleep 0.2");
+        assert!(process::Command::new("/bin/sh").args(["-c", &script]).status().unwrap().success());
+    };
+    // The whole test binary stands still, so this needs one of its own.
+    if variable("PAUSES") == "1" {
+        property(pauses).run(&limited().cases(1).isolated()).assert_agreed();
+    } else {
+        let mut test = process::Command::new(std::env::current_exe().unwrap());
+        let ran = test
+            .args(["--exact", "supervision::in_a_child_a_pause_is_no_hang"])
+            .env("PAUSES", "1")
+            .output();
+        assert!(String::from_utf8(ran.unwrap().stdout).unwrap().contains("1 passed"));
+    }
+}
+
+#[test]
+#[ignore = "runs in a package of its own"]
+fn a_corpus() {
+    property(|choices| _ = is_bad(&digits(choices)).then(misbehave)).test_corpus("corpus");
+}
+
+#[test]
+fn a_corpus_is_supervised_too() {
+    let package = Package::new();
+    let folder = package.path("").with_file_name("corpus");
+    std::fs::create_dir(&folder).unwrap();
+    std::fs::write(folder.join("odd"), b"\xccck1\x03\x05\x07\x05").unwrap();
+    let run = |variables: &[_]| {
+        package.test("supervision::a_corpus", variables).fails().says("corpus/odd")
+    };
+    run(&[SHORT, ("ENDING", "hang")]).says("still running after 2s").says("[5, 7, 5]");
+    run(&[ISOLATED, ("ENDING", "abort")]).says("ended the process").says("[0, 7]");
 }

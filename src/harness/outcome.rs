@@ -1,0 +1,117 @@
+//! What came of one case, and of many.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use super::{Case, Choice, Subject, Verdict};
+
+/// What came of one evaluation. By default, it passed.
+#[derive(Debug, Default, Clone)]
+pub(crate) struct Outcome {
+    pub failure: Option<Box<Failure>>,
+    /// Whether there was no right answer to compare with.
+    pub is_skipped: bool,
+    /// How many of its cases have each label.
+    pub labels: Vec<(Cow<'static, str>, u64)>,
+    /// The search climbs towards a higher one.
+    pub score: Option<f64>,
+    /// What it covered. The search goes on from a case that is the first to have one of these.
+    pub features: Vec<u64>,
+}
+
+impl Outcome {
+    pub fn failed(failure: Failure) -> Self {
+        Self { failure: Some(Box::new(failure)), ..Self::default() }
+    }
+
+    pub fn skipped() -> Self {
+        Self { is_skipped: true, ..Self::default() }
+    }
+}
+
+/// What some evaluations covered.
+#[derive(Debug, Default, Clone)]
+pub(crate) struct Tally {
+    pub cases: u64,
+    /// Cases that the reference could not afford.
+    pub skipped: u64,
+    pub largest: usize,
+    pub labels: BTreeMap<Cow<'static, str>, u64>,
+}
+
+impl Tally {
+    pub fn count(&mut self, subject: &Subject<'_>, case: &Case, outcome: &Outcome) {
+        let mut count =
+            |size| (self.cases, self.largest) = (self.cases + 1, self.largest.max(size));
+        match subject.batch {
+            Some(batch) => batch.sizes(case).into_iter().for_each(count),
+            None => count(subject.view.size(case)),
+        }
+        self.skipped += u64::from(outcome.is_skipped);
+        for (label, count) in &outcome.labels {
+            *self.labels.entry(label.clone()).or_default() += count;
+        }
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.cases += other.cases;
+        self.skipped += other.skipped;
+        self.largest = self.largest.max(other.largest);
+        for (label, count) in &other.labels {
+            *self.labels.entry(label.clone()).or_default() += count;
+        }
+    }
+}
+
+/// How the code under test went wrong on one case.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Failure {
+    pub verdict: Verdict,
+    /// The solver or program at fault.
+    pub solver: String,
+    /// A solver that gave the expected answer in place of the reference, and may be the wrong one.
+    pub rival: Option<String>,
+    /// Tells failures of one verdict and solver apart: a law's name, or where a panic began.
+    pub cause: String,
+    pub is_panic: bool,
+    pub expected: Option<String>,
+    pub actual: Option<String>,
+    /// The first whitespace-separated token at which those two differ.
+    pub difference: Option<usize>,
+    pub detail: Option<String>,
+    /// What a program and an interactor said to each other.
+    pub conversation: Option<String>,
+    /// The frames of a panic, where they were asked for.
+    pub backtrace: Option<String>,
+    /// The tapes of the inputs that a broken law called the solver on.
+    pub law_inputs: Vec<Vec<Choice>>,
+}
+
+impl Failure {
+    pub fn new(verdict: Verdict, solver: &str) -> Self {
+        Self {
+            verdict,
+            solver: solver.to_owned(),
+            rival: None,
+            cause: String::new(),
+            is_panic: false,
+            expected: None,
+            actual: None,
+            difference: None,
+            detail: None,
+            conversation: None,
+            backtrace: None,
+            law_inputs: Vec::new(),
+        }
+    }
+
+    /// Whether the two count as the same bug, so that shrinking may move from one to the other.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.verdict, &self.solver, &self.cause) == (other.verdict, &other.solver, &other.cause)
+    }
+
+    /// Whether it rests on a clock, so that a case near the limit may go either way.
+    pub fn is_timed(&self) -> bool {
+        self.verdict == Verdict::TimeLimitExceeded
+    }
+}

@@ -1,0 +1,182 @@
+//! Fits the engine's mutations to libFuzzer, which asks for bytes and then hands them back to be run.
+//!
+//! A problem's generator runs on each edit here, and what it really drew becomes the corpus entry.
+//! Its case is kept for the fuzzer's next call. So it runs once for each mutant, and its branches do
+//! not drown those of the code under test in the fuzzer's coverage.
+//!
+//! A property runs the code under test as it draws, which must happen where the fuzzer watches for
+//! crashes and hangs. So its edit is first handed over as a recipe, which the corpus never keeps.
+//! So is a random case whose entry would be too long, since its recipe is only a seed.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::entry;
+use super::parents::{Parents, work_of};
+use super::probe::{MutateBytes, Probe};
+use crate::harness::source::{Seed, Spliced};
+use crate::harness::{Case, NoCase, Recipe, Record, Subject, mutation};
+
+/// Edits get this many times the work that new random cases do.
+const EDITING_SHARE: i64 = 10;
+/// One run in this many is of an unchanged parent, so that a [`Probe`] can follow it.
+const PROBE_ODDS: u8 = 8;
+/// The limit on the draws of a corpus entry grows by one in this many runs.
+const RUNS_PER_DRAW: usize = 1_000;
+/// After this many requests in a row that led to no case, the fuzzer is stopped.
+const MOST_MISSES: u64 = 20_000;
+
+/// What the fuzzer asks for.
+#[derive(Clone, Copy)]
+pub(super) struct Request<'a> {
+    pub entry: &'a [u8],
+    /// A second entry, to take parts from.
+    pub donor: Option<&'a [u8]>,
+    pub most_bytes: usize,
+    pub seed: u32,
+    pub mutate_bytes: MutateBytes,
+}
+
+/// A recipe, with what is needed to finish the mutant once the generator has run on it.
+struct Plan {
+    recipe: Recipe,
+    parent_draws: usize,
+    probe: Option<Probe>,
+    most_bytes: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Mutator {
+    pub parents: Parents,
+    /// The latest mutant, as bytes, a record and a case.
+    bytes: Vec<u8>,
+    record: Option<Rc<Record>>,
+    made: Option<Result<Case, NoCase>>,
+    /// Whether it is short enough for the corpus. A long entry would claim coverage that a short
+    /// one can also reach, and short ones are faster and mutate better.
+    is_worth_keeping: bool,
+    probe: Option<Probe>,
+    /// The plan whose recipe the fuzzer has been given to run.
+    planned: Option<Plan>,
+    /// Whether that has run, and the entry that it made is to be the next mutant.
+    has_entry_due: bool,
+    /// Edits add to this and new random cases pay it off. While it is positive, cases are random.
+    owed: i64,
+    runs: usize,
+    fewest_draws: Option<usize>,
+    misses: u64,
+}
+
+impl Mutator {
+    /// `None` if no edit suited, or the generator rejected the mutant, or it is too long.
+    pub fn mutate(&mut self, subject: &Subject<'_>, request: Request<'_>) -> Option<&[u8]> {
+        let Request { entry, most_bytes, .. } = request;
+        assert!(
+            self.misses < MOST_MISSES,
+            "{}: none of {MOST_MISSES} mutants in a row made an input. Either the generator rejects \
+             them all, or -max_len={most_bytes} is too low. It takes {} bytes to reach every input.",
+            subject.name,
+            entry::SEED_BYTES
+        );
+        let rng = &mut Rng::with_seed(request.seed.into());
+        if entry.len() > most_bytes {
+            // This is `tmin`, and the entry may abort.
+            (self.bytes, self.made, self.misses) = (entry::shortened(entry, rng), None, 0);
+        } else if !std::mem::take(&mut self.has_entry_due) {
+            self.misses += 1;
+            match self.plan(request, rng) {
+                Some(plan) if subject.generator.runs_the_check() => self.hand_over(plan),
+                Some(plan) => self.carry_out(subject, plan)?,
+                // Its draws are learned when the fuzzer runs it.
+                None => (self.bytes, self.made) = (entry.into(), None),
+            }
+        }
+        (self.bytes.len() <= most_bytes).then_some(&self.bytes)
+    }
+
+    /// If `bytes` are the latest mutant: what it made, and whether the corpus may keep it.
+    #[inline]
+    pub fn take(
+        &mut self,
+        subject: &Subject<'_>,
+        bytes: &[u8],
+    ) -> Option<(Result<Case, NoCase>, bool)> {
+        let (planned, made) = (self.planned.take(), self.made.take());
+        let Some(plan) = planned.filter(|_| self.bytes == bytes) else {
+            return made.filter(|_| self.bytes == bytes).map(|made| (made, self.is_worth_keeping));
+        };
+        self.has_entry_due = self.carry_out(subject, plan).is_some() && self.is_worth_keeping;
+        Some((self.made.take().unwrap_or(Err(NoCase::Rejected)), false))
+    }
+
+    /// `None` if the entry has not been run yet.
+    fn plan(&mut self, request: Request<'_>, rng: &mut Rng) -> Option<Plan> {
+        // This comes first: libFuzzer remembers few comparisons, and each that we make displaces
+        // one.
+        let probed = self.probe.take().and_then(|probe| probe.run(request.mutate_bytes));
+        let is_latest = self.bytes == request.entry || entry::is_recipe(request.entry);
+        let latest = self.record.take().filter(|_| is_latest);
+        if latest.is_none() && !request.entry.is_empty() && !self.parents.knows(request.entry) {
+            return None;
+        }
+        let parent = self.parents.choose(request.entry, latest, rng);
+        let (tape, probe) = match (probed, &parent) {
+            (Some(tape), _) => (Some(tape), None),
+            (None, Some(parent)) if self.owed <= 0 => self.edit(parent, request.donor, rng),
+            _ => (None, None),
+        };
+        let seed = Seed { value: rng.u64(..), ordinal: 0 };
+        let recipe = tape.map_or(Recipe::Random(seed), |tape| Recipe::Mutant(Arc::new(tape), seed));
+        let parent_draws = parent.map_or(0, |it| it.drawn);
+        Some(Plan { recipe, parent_draws, probe, most_bytes: request.most_bytes })
+    }
+
+    fn edit(
+        &mut self,
+        parent: &Rc<Record>,
+        donor: Option<&[u8]>,
+        rng: &mut Rng,
+    ) -> (Option<Spliced>, Option<Probe>) {
+        if rng.u8(..PROBE_ODDS) == 0
+            && let Some(probe) = Probe::of(parent, rng)
+        {
+            return (Some(Spliced::whole(parent.choices.clone())), Some(probe));
+        }
+        // The fuzzer offers a donor half of the time, which is more often than crossover is useful.
+        let donor =
+            donor.filter(|_| rng.u8(..4) == 0).and_then(|it| self.parents.record_of(it, rng));
+        (mutation::mutate(parent, donor.as_deref(), rng), None)
+    }
+
+    fn hand_over(&mut self, plan: Plan) {
+        entry::write_recipe(&plan.recipe, &mut self.bytes);
+        if self.bytes.len() > plan.most_bytes {
+            // It is never run, and must not keep random cases from their turn.
+            self.owed += plan.most_bytes as i64;
+        }
+        self.planned = Some(plan);
+    }
+
+    /// Runs the generator, and makes what it drew the latest mutant.
+    fn carry_out(&mut self, subject: &Subject<'_>, plan: Plan) -> Option<()> {
+        let mut choices = plan.recipe.choices().for_corpus();
+        let made = choices.run(|choices| subject.generator.generate(choices));
+        let record = choices.into_record();
+        let share = if matches!(plan.recipe, Recipe::Random(_)) { -EDITING_SHARE } else { 1 };
+        self.owed += share * work_of(&record) as i64;
+        self.made = Some(made).filter(|it| matches!(it, Ok(_) | Err(NoCase::Fault(_))));
+        self.made.as_ref()?;
+        entry::write(&record.choices, &mut self.bytes);
+        let fewest =
+            *self.fewest_draws.insert(self.fewest_draws.unwrap_or(usize::MAX).min(record.drawn));
+        let most_kept = plan.parent_draws.max(fewest + 24 + self.runs / RUNS_PER_DRAW);
+        self.is_worth_keeping = record.drawn <= most_kept && self.bytes.len() <= plan.most_bytes;
+        if self.bytes.len() > plan.most_bytes {
+            entry::write_recipe(&plan.recipe, &mut self.bytes);
+        }
+        (self.record, self.probe) = (Some(Rc::new(record)), plan.probe);
+        (self.bytes.len() <= plan.most_bytes).then(|| (self.misses, self.runs) = (0, self.runs + 1))
+    }
+}

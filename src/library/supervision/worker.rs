@@ -1,0 +1,235 @@
+//! A check as one thread sees it: the same subject, with each call of the user's code supervised.
+
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use super::isolation::{self, Isolation, Pace};
+use super::termination::Termination;
+use super::watch::Lane;
+use super::{Check, Found, Supervisor, locked};
+use crate::harness::source::journal::{Event, Journal};
+use crate::harness::{
+    Case, Choice, Choices, Failure, Fault, Finding, Generator, NoCase, Oracle, Outcome, Purpose,
+    Recipe, Shared, Subject,
+};
+use crate::library::panics;
+use crate::library::property::Call;
+
+/// Whose turn it is while no solver runs. A helper is the reference, a law, a label or the comparison.
+pub(super) const GENERATOR: usize = usize::MAX;
+const HELPER: usize = usize::MAX - 1;
+
+/// How far a thread has come with its case.
+#[derive(Default)]
+pub(super) struct Progression {
+    recipe: Mutex<Option<Recipe>>,
+    /// The index of the solver that is running, or `GENERATOR` or `HELPER`.
+    pub turn: AtomicUsize,
+    journal: Arc<Journal>,
+}
+
+/// What a case can be got back from: a problem's by its recipe, and a property's by its events.
+#[derive(Clone)]
+pub(super) struct Trace {
+    pub recipe: Recipe,
+    pub events: Vec<Event>,
+}
+
+impl Progression {
+    pub fn trace(&self) -> Trace {
+        let recipe = locked(&self.recipe).clone().expect("a case has begun");
+        Trace { recipe, events: self.journal.take() }
+    }
+}
+
+/// What a child is asked: the case, the only failure that counts, and whether this is a repeat.
+type Request = (Recipe, (Option<Failure>, bool));
+/// What it tells meanwhile: an event, or whose turn it is.
+type News = Result<Event, usize>;
+
+/// Runs one case in the child.
+pub(super) fn answer(
+    check: &dyn Check,
+    (recipe, (focus, is_repeat)): Request,
+) -> Result<Outcome, NoCase> {
+    let subject = check.subject();
+    traced(is_repeat, || {
+        let Some(problem) = check.detached() else {
+            let mut choices = recipe.choices();
+            choices
+                .keep_journal(Journal::told_to(|it| isolation::tell(&News::Ok(it.clone()))).into());
+            return Ok(subject.generator.generate(&mut choices)?.into_input::<Call>().outcome);
+        };
+        let purpose = focus.as_ref().map_or(Purpose::Search, Purpose::Shrink);
+        let turn = |it: Option<usize>| isolation::tell(&News::Err(it.unwrap_or(HELPER)));
+        problem.judge_by_turns(&subject.make(&recipe)?.0, purpose, &turn).map_err(NoCase::Fault)
+    })
+}
+
+/// A backtrace is too slow to take on every failure.
+fn traced<E>(is_wanted: bool, run: impl FnOnce() -> Result<Outcome, E>) -> Result<Outcome, E> {
+    let (mut outcome, backtrace) = panics::traced(is_wanted, run);
+    if let Ok(Outcome { failure: Some(failure), .. }) = &mut outcome {
+        failure.backtrace = failure.backtrace.take().or(backtrace);
+    }
+    outcome
+}
+
+pub(super) struct Worker<'a> {
+    supervisor: &'a Supervisor,
+    inner: Subject<'a>,
+    lane: Arc<Lane<Progression>>,
+    isolation: Option<RefCell<Isolation<'a>>>,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(
+        supervisor: &'a Supervisor,
+        inner: Subject<'a>,
+        isolation: Option<Isolation<'a>>,
+    ) -> Self {
+        Self {
+            supervisor,
+            inner,
+            lane: supervisor.watch.lane(),
+            isolation: isolation.map(RefCell::new),
+        }
+    }
+
+    pub fn subject(&self) -> Subject<'_> {
+        let (effort, is_isolated) = (self.inner.effort, self.isolation.is_some());
+        Subject {
+            generator: self,
+            oracle: self,
+            shared: (self.supervisor.problem.is_some() && !is_isolated).then_some(self.supervisor),
+            effort: if is_isolated { effort.isolated() } else { effort },
+            ..self.inner
+        }
+    }
+
+    fn watched<T>(&self, recipe: &Recipe, turn: usize, work: impl FnOnce() -> T) -> T {
+        *locked(&self.lane.case.recipe) = Some(recipe.clone());
+        self.lane.case.turn.store(turn, Relaxed);
+        self.supervisor.watch.time(&self.lane, work)
+    }
+
+    /// Has the child run a case, and blames a hang or an abort on the code that was running.
+    fn in_child(
+        &self,
+        isolation: &RefCell<Isolation<'_>>,
+        recipe: &Recipe,
+        purpose: Purpose<'_>,
+    ) -> (Result<Outcome, NoCase>, Vec<Event>) {
+        let is_repeat = matches!(purpose, Purpose::Repeat(_));
+        let pace = match locked(&self.supervisor.found).is_some() {
+            _ if self.supervisor.is_final_run.swap(false, Relaxed) => Pace::Aloud,
+            true if !is_repeat => Pace::Hurried,
+            _ => Pace::Usual,
+        };
+        let (request, mut turn) = ((recipe.clone(), (purpose.focus().cloned(), is_repeat)), HELPER);
+        let reply = isolation.borrow_mut().call(&request, pace, |news: News| match news {
+            Ok(event) => self.lane.case.journal.enter(|| event),
+            Err(next) => turn = next,
+        });
+        let trace = Trace { recipe: request.0, events: self.lane.case.journal.take() };
+        let blame =
+            |end: Termination| self.supervisor.blame(&trace, turn, &end).map_err(NoCase::Fault);
+        (reply.map_err(NoCase::Fault).and_then(|reply| reply.unwrap_or_else(blame)), trace.events)
+    }
+
+    /// Calls a property.
+    fn call(&self, choices: &mut Choices<'_>, purpose: Purpose<'_>) -> Result<Case, NoCase> {
+        let recipe = choices.recipe();
+        let Some(isolation) = &self.isolation else {
+            choices.keep_journal(Arc::clone(&self.lane.case.journal));
+            return self.watched(&recipe, HELPER, || self.inner.generator.generate(choices));
+        };
+        let (outcome, events) = self.in_child(isolation, &recipe, purpose);
+        choices.catch_up(&events);
+        Ok(Case::new(Call { outcome: outcome?, events }))
+    }
+
+    fn remember(&self, case: &Case, failure: &Failure, ranks: Vec<i128>, events: &[Event]) {
+        let (mut found, complexity) = (locked(&self.supervisor.found), (case.size, ranks));
+        if found
+            .as_ref()
+            .is_none_or(|it| it.failure.is_like(failure) && complexity <= it.complexity)
+        {
+            let trace = Trace { recipe: recipe_of(case).clone(), events: events.into() };
+            *found = Some(Found { trace, complexity, failure: failure.clone() });
+        }
+    }
+}
+
+fn recipe_of(case: &Case) -> &Recipe {
+    case.recipe.as_ref().expect("a worker made or parsed it")
+}
+
+impl Shared for Supervisor {
+    fn with_subject(&self, work: &mut dyn FnMut(Subject<'_>)) {
+        work(self.worker().subject());
+    }
+}
+
+impl Generator for Worker<'_> {
+    fn generate(&self, choices: &mut Choices<'_>) -> Result<Case, NoCase> {
+        let recipe = choices.recipe();
+        let mut case = match self.runs_the_check() {
+            true => self.call(choices, Purpose::Search)?,
+            false => self.watched(&recipe, GENERATOR, || self.inner.generator.generate(choices))?,
+        };
+        (case.recipe, case.size) = (Some(recipe), choices.record().size);
+        if self.runs_the_check()
+            && let Call { outcome: Outcome { failure: Some(failure), .. }, events } = case.input()
+        {
+            self.remember(&case, failure, choices.record().ranks().collect(), events);
+        }
+        Ok(case)
+    }
+
+    fn runs_the_check(&self) -> bool {
+        self.supervisor.problem.is_none()
+    }
+
+    fn tape_of(&self, case: &Case) -> Option<Vec<Choice>> {
+        self.inner.generator.tape_of(case)
+    }
+}
+
+impl Oracle for Worker<'_> {
+    fn check(&self, case: &Case, purpose: Purpose<'_>) -> Result<Outcome, Fault> {
+        match purpose.focus() {
+            Some(_) => self.supervisor.is_shrinking.store(true, Relaxed),
+            None => self.lane.cases.store(self.lane.cases.load(Relaxed) + 1, Relaxed),
+        }
+        let (recipe, is_repeat) = (recipe_of(case), matches!(purpose, Purpose::Repeat(_)));
+        let outcome = traced(is_repeat, || match (&self.supervisor.problem, &self.isolation) {
+            (None, _) if is_repeat => {
+                Ok(self.call(&mut recipe.choices(), purpose)?.into_input::<Call>().outcome)
+            }
+            (None, _) => self.inner.oracle.check(case, purpose).map_err(NoCase::Fault),
+            (Some(_), Some(isolation)) => self.in_child(isolation, recipe, purpose).0,
+            (Some(problem), None) => {
+                let turn =
+                    |it: Option<usize>| self.lane.case.turn.store(it.unwrap_or(HELPER), Relaxed);
+                self.watched(recipe, HELPER, || problem.judge_by_turns(case, purpose, &turn))
+                    .map_err(NoCase::Fault)
+            }
+        });
+        match outcome {
+            Ok(Outcome { failure: Some(ref failure), .. }) if !self.runs_the_check() => {
+                self.remember(case, failure, Vec::new(), &[]);
+            }
+            Err(NoCase::Fault(fault)) => return Err(fault),
+            Err(_) if !is_repeat => return Err(Fault::new(super::hangs::NOT_AGAIN)),
+            _ => {}
+        }
+        Ok(outcome.unwrap_or_default())
+    }
+
+    fn discarded_failure(&self) -> Option<Finding> {
+        let found = locked(&self.supervisor.found).clone().filter(|_| self.runs_the_check())?;
+        self.supervisor.finding(&found.trace, found.failure, None).ok()
+    }
+}
