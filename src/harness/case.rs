@@ -1,17 +1,21 @@
 //! One input, of whatever type.
 
 use std::any::Any;
+use std::ops::{Deref, DerefMut};
 
 use super::tape::Size;
 use super::{Failure, Recipe, Record};
 
 /// Its type is hidden, so that the engine is compiled once and not again for each of a user's tests.
-pub(crate) struct Case {
-    input: Box<dyn Any + Send>,
+/// It is all in one box, since it is moved often.
+pub(crate) struct Case(Box<Contents<dyn Any + Send>>);
+
+pub(crate) struct Contents<T: ?Sized> {
     /// How to make it again, since an input cannot be fetched from a thread that hangs or be sent to
     /// a child process. Every case has one under a supervisor.
     pub recipe: Option<Recipe>,
     pub size: Size,
+    input: T,
 }
 
 /// A failing case.
@@ -22,16 +26,32 @@ pub(crate) struct Finding {
     pub failure: Failure,
 }
 
+const SAME_TYPE: &str = "a subject only gets the cases that it made";
+
 impl Case {
     pub fn new(input: impl Any + Send) -> Self {
-        Self { input: Box::new(input), recipe: None, size: Size::default() }
+        Self(Box::new(Contents { recipe: None, size: Size::default(), input: Some(input) }))
     }
 
     pub fn input<T: Any>(&self) -> &T {
-        self.input.downcast_ref().expect("a subject only gets the cases that it made")
+        self.0.input.downcast_ref().and_then(Option::as_ref).expect(SAME_TYPE)
     }
 
-    pub fn into_input<T: Any>(self) -> T {
-        *self.input.downcast().expect("a subject only gets the cases that it made")
+    pub fn into_input<T: Any>(mut self) -> T {
+        self.0.input.downcast_mut().and_then(Option::take).expect(SAME_TYPE)
+    }
+}
+
+impl Deref for Case {
+    type Target = Contents<dyn Any + Send>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl DerefMut for Case {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
     }
 }

@@ -198,6 +198,7 @@ impl<'a> Subject<'a> {
     }
 
     /// Judges a case, whether for a search, a fuzzer or the shrinker.
+    #[inline]
     pub fn evaluate(&self, case: &Case, purpose: Purpose<'_>) -> Result<Outcome, Fault> {
         let mut outcome = self.oracle.check(case, purpose)?;
         outcome.failure.take_if(|it| purpose.focus().is_some_and(|focus| !focus.is_like(it)));
@@ -226,6 +227,7 @@ impl<'a> Subject<'a> {
 
 impl dyn Generator + '_ {
     /// The case that `choices` stand for, and what was drawn for it.
+    #[inline]
     pub fn make(&self, mut choices: Choices<'_>) -> Result<(Case, Record), NoCase> {
         let case = choices.run(|choices| self.generate(choices))?;
         Ok((case, choices.into_record()))

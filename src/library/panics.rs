@@ -84,6 +84,7 @@ pub(super) fn catch<T>(action: impl FnOnce() -> T) -> Result<T, Panic> {
 }
 
 /// Also returns the frames of the last panic in `action`, if `RUST_BACKTRACE` asks for them.
+#[inline]
 pub(super) fn traced<T>(is_wanted: bool, action: impl FnOnce() -> T) -> (T, Option<String>) {
     if !is_wanted {
         return (action(), None);

@@ -4,12 +4,13 @@
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
+use super::Made;
 use super::random::with_tape;
 use crate::harness::source::Spliced;
 use crate::harness::{Case, Outcome, Record, Subject, mutation};
 
 /// A case whose outcome has a score or features.
-pub(in crate::harness) type Lesson = (Case, Option<Record>, Outcome);
+pub(in crate::harness) type Lesson = (Made, Outcome);
 
 #[derive(Default)]
 pub(in crate::harness) struct Corpus {
@@ -24,7 +25,7 @@ impl Corpus {
         self.records.is_empty()
     }
 
-    pub fn learn(&mut self, subject: &Subject<'_>, (case, record, outcome): Lesson) {
+    pub fn learn(&mut self, subject: &Subject<'_>, ((case, record), outcome): Lesson) {
         let known = self.features.len();
         self.features.extend(outcome.features);
         let higher = outcome.score.filter(|it| self.best.as_ref().is_none_or(|best| *it > best.0));

@@ -25,10 +25,12 @@ use super::{
     batch,
 };
 
+/// A case, with its record unless it came from a file or kept no tape.
+pub(super) type Made = (Case, Option<Box<Record>>);
+
 /// One case of a chunk.
 pub(super) enum Slot {
-    /// A case, with its record unless it came from a file.
-    Made(Case, Option<Record>),
+    Made(Made),
     /// A case that the checking thread is to make: from the mutant if that makes one, or at random.
     Due(Seed, Option<Arc<Spliced>>),
 }
@@ -45,7 +47,10 @@ pub(super) struct Chunk {
 
 impl Chunk {
     pub fn of(cases: impl IntoIterator<Item = (Case, Option<Record>)>) -> Self {
-        let slots = cases.into_iter().map(|(case, record)| Slot::Made(case, record)).collect();
+        let slots = cases
+            .into_iter()
+            .map(|(case, record)| Slot::Made((case, record.map(Box::new))))
+            .collect();
         Self { slots, ..Self::default() }
     }
 }
@@ -155,8 +160,7 @@ impl Search<'_> {
         entry: &mut Entry,
     ) -> Result<(), End> {
         let (subject, Some(first)) = (&self.subject, slots.next()) else { return Ok(()) };
-        let (mut case, record) = self.make(first)?;
-        let (mut record, mut parts) = (record, Vec::new());
+        let ((mut case, mut record), mut parts) = (self.make(first)?, Vec::new());
         if let Some(batch) = subject.batch {
             let later = slots.take(batch.capacity() - 1).map(|slot| self.make(slot));
             let mut cases = Vec::new();
@@ -171,7 +175,7 @@ impl Search<'_> {
         entry.tally.count(subject, &case, &outcome);
         let Some(failure) = outcome.failure else {
             if outcome.score.is_some() || !outcome.features.is_empty() {
-                entry.lessons.push((case, record, outcome));
+                entry.lessons.push(((case, record), outcome));
             }
             return Ok(());
         };
@@ -183,18 +187,17 @@ impl Search<'_> {
         Err(End::Failed(Box::new(Finding { case, record, failure: *failure })))
     }
 
-    fn make(&self, slot: Slot) -> Result<(Case, Option<Record>), End> {
+    fn make(&self, slot: Slot) -> Result<Made, End> {
         let (seed, mutant) = match slot {
-            Slot::Made(case, record) => return Ok((case, record)),
+            Slot::Made(made) => return Ok(made),
             Slot::Due(seed, mutant) => (seed, mutant),
         };
         match mutant.map(|tape| self.subject.make(&Recipe::Mutant(tape, seed))) {
-            Some(Ok(made)) => Ok(made),
+            Some(Ok((case, record))) => Ok((case, record.map(Box::new))),
             Some(Err(NoCase::Fault(fault))) => Err(End::Faulted(fault)),
-            _ => {
-                let made = random_case(&self.subject, seed, self.deadline).map_err(End::Faulted)?;
-                made.map(|(case, record)| (case, Some(record))).ok_or(End::Stopped)
-            }
+            _ => random_case(&self.subject, seed, self.deadline)
+                .map_err(End::Faulted)?
+                .ok_or(End::Stopped),
         }
     }
 }

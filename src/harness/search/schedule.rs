@@ -119,7 +119,7 @@ impl<'a> Schedule<'a> {
                 Ok(None) => {}
                 Ok(Some((case, record))) => {
                     self.has_listed = true;
-                    self.add(&mut chunk, Slot::Made(case, Some(record)));
+                    self.add(&mut chunk, Slot::Made((case, Some(record.into()))));
                 }
                 Err(NoCase::Fault(fault)) => return Err(fault),
                 Err(_) if self.is_sweep() => {

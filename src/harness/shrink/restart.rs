@@ -71,13 +71,14 @@ impl Shrinker<'_> {
             self.note(fault);
             None
         });
-        let Some((case, record @ Record { size, .. })) = made else { return Ok(false) };
+        let Some((case, record)) = made else { return Ok(false) };
+        let size = case.size;
         // A large case uses up the budget of several small ones.
         self.restarts += (size.outer_draws / (16 * self.subject.effort.draws_per_candidate)) as u64;
         let Some(failure) = is_wanted(size).then(|| self.failure_on(&case)).flatten() else {
             return Ok(false);
         };
-        let Some(record) = with_tape(&self.subject, case.recipe.as_ref(), Some(record)) else {
+        let Some(record) = with_tape(&self.subject, case.recipe.as_ref(), record) else {
             return Ok(false);
         };
         let record = match self.subject.batch {

@@ -29,6 +29,7 @@ pub(super) enum Exit {
 
 impl Choices<'_> {
     /// Calls a generator, and turns its early exits into values. A panic passes through.
+    #[inline]
     pub(crate) fn run<T>(
         &mut self,
         generate: impl FnOnce(&mut Self) -> Result<T, NoCase>,

@@ -88,7 +88,7 @@ pub struct Choices<'a> {
 }
 
 enum Source<'a> {
-    Random(Box<Swarm>, Seed),
+    Random(Swarm, Seed),
     Replay(Replay<'a>),
     Spliced(Splice<'a>),
     Bytes(Unstructured<'a>),
@@ -103,6 +103,7 @@ pub(crate) struct Seed {
 }
 
 impl<'a> Choices<'a> {
+    #[inline]
     fn new(source: Source<'a>) -> Self {
         Self {
             source,
@@ -125,8 +126,9 @@ impl<'a> Choices<'a> {
     }
 
     /// Random choices. The record gets the input's size, but no tape.
+    #[inline]
     pub(crate) fn random(seed: Seed) -> Self {
-        Self { keeps_tape: false, ..Self::new(Source::Random(Swarm::new(seed.value).into(), seed)) }
+        Self { keeps_tape: false, ..Self::new(Source::Random(Swarm::new(seed.value), seed)) }
     }
 
     pub(crate) fn replay(tape: &'a [Choice]) -> Self {
@@ -145,6 +147,7 @@ impl<'a> Choices<'a> {
         &self.record
     }
 
+    #[inline]
     pub(crate) fn into_record(self) -> Record {
         self.record
     }
@@ -235,10 +238,32 @@ impl<'a> Choices<'a> {
             self.record.drawn < MOST_DRAWS,
             "drew more than {MOST_DRAWS} choices for one input"
         );
+        let site = self.label.at(Location::caller());
+        let bounds = Choice { value: low, low, high, site, origin };
+        // Nearly every draw of a search is a list item that is left to chance, and is not recorded.
+        if self.is_free()
+            && self.enclosed > 0
+            && !self.keeps_tape
+            && let Source::Random(swarm, _) = &mut self.source
+        {
+            self.record.drawn += 1;
+            return bounds.widen(random(swarm, Bounds::of(bounds)));
+        }
+        self.draw_with_care(origin, low, high, site, random)
+    }
+
+    #[inline(never)]
+    fn draw_with_care(
+        &mut self,
+        origin: u8,
+        low: i128,
+        high: i128,
+        site: Site,
+        random: impl FnOnce(&mut Swarm, Bounds) -> u64,
+    ) -> i128 {
         if self.enclosed == 0 {
             self.count_outer_draw();
         }
-        let site = self.label.at(Location::caller());
         let bounds = Choice { value: low, low, high, site, origin };
         let is_random = matches!(self.source, Source::Random(..)) && self.is_free();
         let value = match if is_random { None } else { self.settled(bounds) } {

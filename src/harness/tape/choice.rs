@@ -23,7 +23,8 @@ impl Site {
         let mix = |hash: u64, word: u64| {
             (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
         };
-        Self(mix(mix(self.0, name), place))
+        // Where the location is known, the compiler works out all but the last step.
+        Self(mix(self.0, mix(mix(0, name), place)))
     }
 }
 

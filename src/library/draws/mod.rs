@@ -142,15 +142,17 @@ impl Choices<'_> {
         mut item: impl FnMut(&mut Self, usize) -> T,
     ) -> Vec<T> {
         let ((low, high), caller) = (length_bounds(&lengths), Location::caller());
-        if !self.shows_draws {
-            return self.list(low, high, item);
-        }
-        self.annotate(|| Annotation::List(line_of(caller)));
-        let items = self.list(low, high, |choices, later| {
-            choices.grouped(caller, |choices| item(choices, later))
-        });
-        self.annotate(|| Annotation::End);
-        items
+        self.grouped(
+            || Annotation::List(line_of(caller)),
+            |choices| {
+                choices.list(low, high, |choices, later| {
+                    choices.grouped(
+                        || Annotation::Group(line_of(caller)),
+                        |choices| item(choices, later),
+                    )
+                })
+            },
+        )
     }
 
     /// One node of a recursive structure. It shrinks by being replaced with a node inside it.
@@ -175,7 +177,7 @@ impl Choices<'_> {
     #[track_caller]
     pub fn node<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
         let caller = Location::caller();
-        self.recurse(|choices| choices.grouped(caller, build))
+        self.recurse(|choices| choices.grouped(|| Annotation::Group(line_of(caller)), build))
     }
 
     /// Gives up on this input, which then counts neither for nor against the code under test.
@@ -205,15 +207,13 @@ impl Choices<'_> {
     #[inline]
     fn grouped<T>(
         &mut self,
-        caller: &'static Location<'_>,
+        start: impl FnOnce() -> Annotation,
         build: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        if !self.shows_draws {
-            return build(self);
-        }
-        self.annotate(|| Annotation::Group(line_of(caller)));
+        let is_shown = self.shows_draws;
+        is_shown.then(|| self.annotate(start));
         let built = build(self);
-        self.annotate(|| Annotation::End);
+        is_shown.then(|| self.annotate(|| Annotation::End));
         built
     }
 }

@@ -58,6 +58,7 @@ impl<T: Default + Send + Sync> Watch<T> {
 
     /// Runs `case` under the watch. Once any case has been declared hung, this parks the thread for
     /// good, since the report is made without it.
+    #[inline]
     pub fn time<R>(&self, lane: &Lane<T>, case: impl FnOnce() -> R) -> R {
         lane.ticks.store(0, Relaxed);
         let result = case();

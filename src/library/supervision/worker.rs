@@ -1,6 +1,6 @@
 //! A check as one thread sees it: the same subject, with each call of the user's code supervised.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
@@ -80,6 +80,8 @@ pub(super) struct Worker<'a> {
     supervisor: &'a Supervisor,
     inner: Subject<'a>,
     lane: Arc<Lane<Progression>>,
+    /// That of the lane's recipe, if it is random. A case's check then need not take the lock again.
+    seed: Cell<Option<u64>>,
     isolation: Option<RefCell<Isolation<'a>>>,
 }
 
@@ -93,6 +95,7 @@ impl<'a> Worker<'a> {
             supervisor,
             inner,
             lane: supervisor.watch.lane(),
+            seed: Cell::default(),
             isolation: isolation.map(RefCell::new),
         }
     }
@@ -109,7 +112,10 @@ impl<'a> Worker<'a> {
     }
 
     fn watched<T>(&self, recipe: &Recipe, turn: usize, work: impl FnOnce() -> T) -> T {
-        *locked(&self.lane.case.recipe) = Some(recipe.clone());
+        let seed = if let Recipe::Random(seed) = recipe { Some(seed.value) } else { None };
+        if self.seed.replace(seed) != seed || seed.is_none() {
+            *locked(&self.lane.case.recipe) = Some(recipe.clone());
+        }
         self.lane.case.turn.store(turn, Relaxed);
         self.supervisor.watch.time(&self.lane, work)
     }

@@ -7,7 +7,9 @@ mod floats;
 mod lengths;
 mod letters;
 
+use std::cell::Cell;
 use std::hint::select_unpredictable;
+use std::mem::take;
 
 use fastrand::Rng;
 pub(crate) use floats::{float_at, ordinal_of};
@@ -75,8 +77,10 @@ pub(crate) struct Swarm {
     pub(super) rng: Rng,
     stylist: Stylist,
     habits: Vec<Habit>,
+    /// The site that drew last, and the index of its habit.
+    latest: (Option<Site>, usize),
     /// A ring buffer of the latest numbers, for later draws to repeat.
-    values: [u64; REMEMBERED],
+    values: Vec<u64>,
     values_seen: usize,
     draws: u32,
     open_lists: u32,
@@ -90,9 +94,23 @@ pub(crate) struct Swarm {
     pub(super) scatters: bool,
 }
 
+thread_local! {
+    /// The buffers of the last case, which would cost as much to allocate as a short list does to draw.
+    static SPARE: Cell<(Vec<Habit>, Vec<u64>)> = const { Cell::new((Vec::new(), Vec::new())) };
+}
+
+impl Drop for Swarm {
+    fn drop(&mut self) {
+        let _ = SPARE.try_with(|spare| spare.set((take(&mut self.habits), take(&mut self.values))));
+    }
+}
+
 impl Swarm {
+    #[inline]
     pub(super) fn new(seed: u64) -> Self {
-        let mut rng = Rng::with_seed(seed);
+        let (mut rng, (mut habits, mut values)) = (Rng::with_seed(seed), SPARE.take());
+        habits.clear();
+        values.resize(REMEMBERED, 0);
         let stylist = Stylist::new(&mut rng);
         let longest: &[u64] = match stylist {
             Stylist::LookUp => &[16, 32, 64, 256],
@@ -103,8 +121,9 @@ impl Swarm {
             longest: pick(&mut rng, longest),
             deepest: rng.u8(2..=8).into(),
             rng,
-            habits: Vec::new(),
-            values: [0; REMEMBERED],
+            habits,
+            latest: (None, 0),
+            values,
             values_seen: 0,
             draws: 0,
             open_lists: 0,
@@ -260,8 +279,11 @@ impl Swarm {
 
     #[inline]
     fn habit(&mut self, site: Site) -> usize {
-        let known = self.habits.iter().rposition(|habit| habit.site == site);
-        known.unwrap_or_else(|| self.new_habit(site))
+        if self.latest.0 != Some(site) {
+            let known = self.habits.iter().rposition(|habit| habit.site == site);
+            self.latest = (Some(site), known.unwrap_or_else(|| self.new_habit(site)));
+        }
+        self.latest.1
     }
 
     #[cold]
