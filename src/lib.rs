@@ -43,7 +43,8 @@
 //! | write the generator | the methods of [`Choices`] |
 //!
 //! [`cannon`] and [`chess`] are two problems that are built in, each with a reference and tuned
-//! solvers. Depend on this crate with `default-features = false` to leave out the command line.
+//! solvers. Depend on this crate with `default-features = false` to leave out those and the
+//! command line, and with the feature `games` to get them back.
 
 #[cfg(feature = "games")]
 pub mod cannon;

@@ -1,4 +1,4 @@
-//! A report as one line of JSON. Fields may be added, but none is ever removed or changed.
+//! A report as one line of JSON.
 
 use std::collections::BTreeMap;
 

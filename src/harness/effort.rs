@@ -47,23 +47,6 @@ impl Effort {
         ..Self::FUNCTION
     };
 
-    /// For a run of a compiled program.
-    #[cfg(any(all(feature = "cli", unix), test))]
-    pub const PROGRAM: Self = Self {
-        chunk: 1,
-        steps_to_simplest: 2_000,
-        patience: 1_000,
-        draws_per_candidate: 2_000,
-        restarts: 500,
-        walk: 150,
-        proof: 1_000,
-        has_margin: true,
-    };
-
-    /// For a program that has to start an interpreter or a virtual machine.
-    #[cfg(all(feature = "cli", unix))]
-    pub const INTERPRETER: Self = Self { patience: 150, restarts: 100, walk: 20, ..Self::PROGRAM };
-
     /// The effort for cases in a child process, which must be restarted after each crash or hang.
     pub fn isolated(self) -> Self {
         Self { patience: 2_000, restarts: 200, walk: 200, proof: 5_000, ..self }

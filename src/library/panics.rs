@@ -10,7 +10,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, Once};
 
-use crate::harness::{Failure, NoCase, Verdict};
+use crate::harness::{Failure, NoCase, Outcome, Verdict};
 
 /// What `join().unwrap()` and `thread::scope` say in place of a worker's message.
 const OPAQUE: [&str; 2] = ["Any { .. }", "a scoped thread panicked"];
@@ -83,16 +83,23 @@ pub(super) fn catch<T>(action: impl FnOnce() -> T) -> Result<T, Panic> {
     })
 }
 
-/// Also returns the frames of the last panic in `action`, if `RUST_BACKTRACE` asks for them.
+/// Gives a failure the frames of its panic, if `RUST_BACKTRACE` asks for them. That is too slow to
+/// do on every failure.
 #[inline]
-pub(super) fn traced<T>(is_wanted: bool, action: impl FnOnce() -> T) -> (T, Option<String>) {
+pub(super) fn traced<E>(
+    is_wanted: bool,
+    run: impl FnOnce() -> Result<Outcome, E>,
+) -> Result<Outcome, E> {
     if !is_wanted {
-        return (action(), None);
+        return run();
     }
     BACKTRACE.set(Some(Backtrace::disabled()));
-    let result = action();
-    let backtrace = BACKTRACE.take().filter(|it| it.status() == BacktraceStatus::Captured);
-    (result, backtrace.map(|backtrace| own_frames(&backtrace.to_string())))
+    let (mut outcome, backtrace) = (run(), BACKTRACE.take());
+    let backtrace = backtrace.filter(|it| it.status() == BacktraceStatus::Captured);
+    if let (Ok(Outcome { failure: Some(failure), .. }), Some(frames)) = (&mut outcome, backtrace) {
+        failure.backtrace = Some(own_frames(&frames.to_string()));
+    }
+    outcome
 }
 
 /// The user's frames: those between the code that raises a panic and the code that catches it.

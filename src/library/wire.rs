@@ -5,6 +5,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::supervision::child::{News, Request};
 use crate::harness::source::journal::{Annotation, Event};
 use crate::harness::source::{Layer, Mark, Seed, Span, Spliced};
 use crate::harness::{Choice, Failure, Fault, NoCase, Outcome, Recipe, Site, Verdict};
@@ -157,6 +158,7 @@ wire! {
     struct Choice { value, low, high, site, origin }
     struct Seed { value, ordinal }
     struct Layer { items, outer_draws, skips_reorderings }
+    struct Request { recipe, focus, is_repeat }
     struct Fault { message, input, layout, is_foreign_input }
     struct Outcome { failure, is_skipped, labels, score, features }
     struct Failure {
@@ -177,6 +179,7 @@ wire! {
         0 Random(seed), 1 Replay(tape), 2 Listed(tape, layer), 3 Mutant(tape, seed), 4 Bytes(bytes),
         5 Text(text, index)
     }
+    enum News { 0 Event(event), 1 Turn(turn) }
     enum Span { 0 List, 1 Node, 2 Foreign }
     enum Mark { 0 Open(span), 1 Item, 2 Close }
     enum Event {

@@ -6,8 +6,7 @@ use std::path::{self, Path};
 
 use super::{Campaign, End, Stage};
 use crate::harness::search::Searched;
-use crate::harness::store::{self, Saved};
-use crate::harness::{Fault, Unit};
+use crate::harness::{Fault, Unit, store};
 
 /// What came of a file that did not fail.
 pub(super) enum Replayed {
@@ -66,14 +65,16 @@ impl Campaign<'_> {
 
     fn replay_file(&mut self, path: &Path, is_own: bool) -> Stage<Replayed> {
         let subject = self.subject;
-        let cases = match store::load(path) {
+        let cases = match store::read_input(path) {
             Err(error) => return Break(End::Faulted(Fault::new(error.to_string()))),
-            Ok(Saved::Text(text)) => subject.parse(text, Some(path)),
-            Ok(Saved::Choices(_)) if subject.view.unit() == Some(Unit::Byte) => {
+            Ok(text) if store::has_extension(path, "in") => subject.parse(text, Some(path)),
+            Ok(_) if subject.view.unit() == Some(Unit::Byte) => {
                 Err("it holds the choices of a Rust generator".to_owned())
             }
-            Ok(Saved::Choices(Ok(file))) => return self.replay_choices(file, is_own),
-            Ok(Saved::Choices(Err(why))) => Err(why),
+            Ok(text) => match store::parse_choices(&text) {
+                Ok(file) => return self.replay_choices(file, is_own),
+                Err(why) => Err(why),
+            },
         };
         match cases.map(|cases| self.check(cases.into_iter().map(|case| (case, None)))) {
             Ok(Searched { tally, end: End::Finished, .. }) => {

@@ -59,7 +59,8 @@ impl Toy {
                 patience: pick(rng, &[0, 100]),
                 restarts: 8,
                 walk: 5,
-                ..Effort::PROGRAM
+                chunk: 1,
+                ..Effort::FUNCTION
             },
             salt: rng.u64(..),
             rates: [0; 5].map(|_| pick(rng, &[0, 0, 0, 20, 150])),

@@ -88,7 +88,7 @@ pub struct Choices<'a> {
 }
 
 enum Source<'a> {
-    Random(Swarm, Seed),
+    Random(Box<Swarm>, Seed),
     Replay(Replay<'a>),
     Spliced(Splice<'a>),
     Bytes(Unstructured<'a>),
@@ -128,7 +128,7 @@ impl<'a> Choices<'a> {
     /// Random choices. The record gets the input's size, but no tape.
     #[inline]
     pub(crate) fn random(seed: Seed) -> Self {
-        Self { keeps_tape: false, ..Self::new(Source::Random(Swarm::new(seed.value), seed)) }
+        Self { keeps_tape: false, ..Self::new(Source::Random(Swarm::new(seed.value).into(), seed)) }
     }
 
     pub(crate) fn replay(tape: &'a [Choice]) -> Self {

@@ -34,8 +34,9 @@ pub(crate) enum Anchor {
 }
 
 /// The kind of value that a site favours.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Default, Clone, Copy)]
 pub(super) enum Bias {
+    #[default]
     Uniform,
     Small,
     /// The ends, the middle, and the numbers next to zero.
@@ -53,7 +54,7 @@ pub(super) enum Bias {
 }
 
 /// How one site draws throughout one case.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Default, Clone, Copy)]
 pub(crate) struct Style {
     bias: Bias,
     /// How often a draw takes some other bias, in 256ths.

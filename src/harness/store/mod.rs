@@ -30,25 +30,10 @@ pub(crate) fn read_input(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub(super) enum Saved {
-    Text(Vec<u8>),
-    /// Or why it cannot be parsed.
-    Choices(Result<ChoicesFile, String>),
-}
-
 pub(crate) struct ChoicesFile {
     pub tape: Vec<Choice>,
     /// The input that it was saved for, unless the comments have been removed.
     pub input: String,
-}
-
-pub(super) fn load(path: &Path) -> io::Result<Saved> {
-    let bytes = read_input(path)?;
-    Ok(if has_extension(path, "in") {
-        Saved::Text(bytes)
-    } else {
-        Saved::Choices(parse_choices(&bytes))
-    })
 }
 
 /// Every saved file, in the order of their names.
@@ -65,7 +50,7 @@ pub(super) fn inputs_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-fn has_extension(path: &Path, extension: &str) -> bool {
+pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found == extension)
 }
 

@@ -4,7 +4,7 @@ use std::panic::Location;
 
 /// Where in a generator a draw is made: a hash of the call's source location and of the spans
 /// around it. Draws from one site are assumed to play the same role, such as "an edge's weight".
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Site(pub u64);
 
 impl Site {

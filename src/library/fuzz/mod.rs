@@ -18,7 +18,8 @@ use super::testing::{self, package_under_test};
 use super::{Problem, Property};
 use crate::harness::campaign::End;
 use crate::harness::{
-    Case, Choices, Counterexample, Fault, NoCase, Purpose, Recipe, Report, Settings, store,
+    Campaign, Case, Choices, Counterexample, Fault, NoCase, Purpose, Recipe, Report, Settings,
+    store,
 };
 
 impl<I: Debug + Send + 'static, O: Debug> Problem<I, O> {
@@ -73,22 +74,14 @@ fn test_corpus(check: &dyn Check, folder: &Path) {
         Err(error) => panic!("cannot read the corpus {}: {error}", folder.display()),
     };
     assert!(!files.is_empty(), "nothing in the corpus {} was compared", folder.display());
+    let replay = |campaign: &mut Campaign<'_>, path: &Path| match store::read_input(path) {
+        Ok(bytes) => campaign.replay(Some(path), &entry::read(&campaign.subject, &bytes)),
+        Err(why) => {
+            Break(End::Faulted(Fault::new(format!("cannot read {}: {why}", path.display()))))
+        }
+    };
     testing::test(&Settings::default(), true, |settings| {
-        supervise(
-            check,
-            settings,
-            Box::new(move |campaign| {
-                files.iter().try_for_each(|path| match store::read_input(path) {
-                    Ok(bytes) => {
-                        campaign.replay(Some(path), &entry::read(&campaign.subject, &bytes))
-                    }
-                    Err(error) => Break(End::Faulted(Fault::new(format!(
-                        "cannot read {}: {error}",
-                        path.display()
-                    )))),
-                })
-            }),
-        )
+        supervise(check, settings, move |it| files.iter().try_for_each(|path| replay(it, path)))
     });
 }
 
@@ -121,10 +114,8 @@ fn failure_of(
 /// shrinks and saves. If nothing fails this time, the report is the one that was `seen`.
 #[cold]
 fn shrunk(check: &dyn Check, recipes: Vec<Recipe>, settings: &Settings, seen: Report) -> Report {
-    let stages = Box::new(move |campaign: &mut crate::harness::Campaign<'_>| {
-        campaign.replay(None, &recipes)
-    });
-    let mut report = supervise(check, &settings.clone().jobs(1), stages);
+    let settings = &settings.clone().jobs(1);
+    let mut report = supervise(check, settings, move |it| it.replay(None, &recipes));
     // No seed led here.
     report.notes.clear();
     let is_fault = report.fault.as_ref().is_some_and(|fault| fault.input.is_some());

@@ -2,13 +2,13 @@
 
 use std::ops::ControlFlow::Break;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
 use super::termination::Termination;
 use super::watch::Hang;
-use super::worker::{GENERATOR, Progression, Trace};
+use super::worker::{Activity, GENERATOR, HELPER, Trace};
 use super::{Found, Supervisor, locked};
 use crate::harness::campaign::{self, End};
 use crate::harness::report::FoundIn;
@@ -34,7 +34,7 @@ impl Supervisor {
         let failure = match &self.problem {
             None => Call::explained(end.blamed_on(""), &what, &trace.events),
             Some(_) if turn == GENERATOR => Err(Fault::new(format!("the generator {what}"))),
-            Some(problem) if turn < GENERATOR - 1 => Ok(end.blamed_on(problem.solver_name(turn))),
+            Some(problem) if turn != HELPER => Ok(end.blamed_on(problem.solver_name(turn))),
             Some(problem) => {
                 let limit = if let Termination::Hung(limit) = end { Some(*limit) } else { None };
                 let Finding { case, .. } = self.finding(trace, end.blamed_on(""), limit)?;
@@ -82,7 +82,7 @@ impl Supervisor {
     /// Reports a failure that was found before the hang, or else the hang.
     pub(super) fn after(
         &self,
-        hang: &Hang<Progression>,
+        hang: &Hang<Activity>,
         mut report: Report,
         settings: &Settings,
     ) -> Report {
@@ -127,10 +127,10 @@ impl Supervisor {
             report.warnings.push("another input hangs, so shrinking ended early".to_owned());
             return report.with_counterexample(counterexample);
         }
-        let again = Self::new(self.problem.as_ref().map(Arc::clone));
+        let again = Self::new(self.problem.clone());
         *locked(&again.found) = Some(found);
         again.is_shrinking.store(true, Relaxed);
-        let shrunk = again.elsewhere(settings, Box::new(|_| Break(End::Failed(finding.into()))));
+        let shrunk = again.elsewhere(settings, |_| Break(End::Failed(finding.into())));
         shrunk.unwrap_or_else(|hang| again.after(&hang, report, settings))
     }
 

@@ -3,6 +3,7 @@
 //! Each thread checks through a [`worker`], which runs the user's code under a [`watch`] in this
 //! process, or in [`isolation`] in another.
 
+pub(super) mod child;
 mod hangs;
 pub(super) mod isolation;
 mod sentinel;
@@ -17,7 +18,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use isolation::Isolation;
 use sentinel::Sentinel;
 use watch::{Hang, Watch};
-use worker::{Progression, Trace, Worker};
+use worker::{Activity, Trace, Worker};
 
 use super::libtest::{current_test, mark_final_output};
 use crate::harness::campaign::Stage;
@@ -52,12 +53,10 @@ pub(super) trait Solvers: Check + Send + Sync {
     fn solver_name(&self, index: usize) -> &str;
 }
 
-type Stages = Box<dyn FnOnce(&mut Campaign<'_>) -> Stage + Send>;
-
 struct Supervisor {
     /// `None` for a property.
     problem: Option<Arc<dyn Solvers>>,
-    watch: Watch<Progression>,
+    watch: Watch<Activity>,
     found: Mutex<Option<Found>>,
     /// The file that is being replayed.
     file: Mutex<Option<PathBuf>>,
@@ -75,11 +74,15 @@ struct Found {
 }
 
 /// Runs a campaign of these `stages` on `check`.
-pub(super) fn supervise(check: &dyn Check, settings: &Settings, stages: Stages) -> Report {
+pub(super) fn supervise(
+    check: &dyn Check,
+    settings: &Settings,
+    stages: impl FnOnce(&mut Campaign<'_>) -> Stage + Send + 'static,
+) -> Report {
     let (supervisor, subject) = (Supervisor::new(check.detached()), check.subject());
     let (settings, blank) = (&supervisor.follow(settings), Report::on(&subject, settings.seed));
-    let isolation = Isolation::new(settings, |request| worker::answer(check, request));
-    let _sentinel = isolation.is_none().then(|| Sentinel::post(subject.name, settings));
+    let isolation = Isolation::new(settings, |request| child::answer(check, request));
+    let _sentinel = Sentinel::post(subject.name, settings);
     let after = |hang| supervisor.after(&hang, blank.clone(), settings);
     if supervisor.problem.is_some() && settings.jobs > 1 && !settings.is_isolated {
         return with_effort(supervisor.elsewhere(settings, stages).unwrap_or_else(after));
@@ -130,8 +133,8 @@ impl Supervisor {
     fn elsewhere(
         self: &Arc<Self>,
         settings: &Settings,
-        stages: Stages,
-    ) -> Result<Report, Hang<Progression>> {
+        stages: impl FnOnce(&mut Campaign<'_>) -> Stage + Send + 'static,
+    ) -> Result<Report, Hang<Activity>> {
         let (this, its_settings) = (Arc::clone(self), settings.clone());
         self.watch.elsewhere(settings, move || {
             Campaign::run(this.worker().subject(), &its_settings, stages)

@@ -29,11 +29,10 @@ impl Sentinel {
     pub fn post(name: &str, settings: &Settings) -> Option<Self> {
         current_test()?;
         let step = match &settings.reproduce {
+            _ if settings.is_isolated => "look in its generator, which ran here.".to_owned(),
             Some(command) => format!("run\n    CROSSCHECK_ISOLATED=1 {command}"),
-            None => {
-                "add `.isolated()` to its settings, or use `test()` with CROSSCHECK_ISOLATED=1."
-                    .into()
-            }
+            None => "add `.isolated()`, which is what CROSSCHECK_ISOLATED=1 does for `test()`."
+                .to_owned(),
         };
         let advice = format!("The process ended while checking {name}. To get the input, {step}\n");
         let advice = printable(&advice).replace('\\', r"\\").replace('\n', r"\n");

@@ -1,28 +1,29 @@
 //! A check as one thread sees it: the same subject, with each call of the user's code supervised.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use super::isolation::{self, Isolation, Pace};
-use super::termination::Termination;
+use super::child::{News, Request};
+use super::hangs::NOT_AGAIN;
+use super::isolation::{Isolation, Pace};
 use super::watch::Lane;
-use super::{Check, Found, Supervisor, locked};
+use super::{Found, Supervisor, locked};
 use crate::harness::source::journal::{Event, Journal};
 use crate::harness::{
     Case, Choice, Choices, Failure, Fault, Finding, Generator, NoCase, Oracle, Outcome, Purpose,
     Recipe, Shared, Subject,
 };
-use crate::library::panics;
+use crate::library::panics::traced;
 use crate::library::property::Call;
 
 /// Whose turn it is while no solver runs. A helper is the reference, a law, a label or the comparison.
 pub(super) const GENERATOR: usize = usize::MAX;
-const HELPER: usize = usize::MAX - 1;
+pub(super) const HELPER: usize = usize::MAX - 1;
 
 /// How far a thread has come with its case.
 #[derive(Default)]
-pub(super) struct Progression {
+pub(super) struct Activity {
     recipe: Mutex<Option<Recipe>>,
     /// The index of the solver that is running, or `GENERATOR` or `HELPER`.
     pub turn: AtomicUsize,
@@ -36,52 +37,17 @@ pub(super) struct Trace {
     pub events: Vec<Event>,
 }
 
-impl Progression {
+impl Activity {
     pub fn trace(&self) -> Trace {
         let recipe = locked(&self.recipe).clone().expect("a case has begun");
         Trace { recipe, events: self.journal.take() }
     }
 }
 
-/// What a child is asked: the case, the only failure that counts, and whether this is a repeat.
-type Request = (Recipe, (Option<Failure>, bool));
-/// What it tells meanwhile: an event, or whose turn it is.
-type News = Result<Event, usize>;
-
-/// Runs one case in the child.
-pub(super) fn answer(
-    check: &dyn Check,
-    (recipe, (focus, is_repeat)): Request,
-) -> Result<Outcome, NoCase> {
-    let subject = check.subject();
-    traced(is_repeat, || {
-        let Some(problem) = check.detached() else {
-            let mut choices = recipe.choices();
-            choices
-                .keep_journal(Journal::told_to(|it| isolation::tell(&News::Ok(it.clone()))).into());
-            return Ok(subject.generator.generate(&mut choices)?.into_input::<Call>().outcome);
-        };
-        let purpose = focus.as_ref().map_or(Purpose::Search, Purpose::Shrink);
-        let turn = |it: Option<usize>| isolation::tell(&News::Err(it.unwrap_or(HELPER)));
-        problem.judge_by_turns(&subject.make(&recipe)?.0, purpose, &turn).map_err(NoCase::Fault)
-    })
-}
-
-/// A backtrace is too slow to take on every failure.
-fn traced<E>(is_wanted: bool, run: impl FnOnce() -> Result<Outcome, E>) -> Result<Outcome, E> {
-    let (mut outcome, backtrace) = panics::traced(is_wanted, run);
-    if let Ok(Outcome { failure: Some(failure), .. }) = &mut outcome {
-        failure.backtrace = failure.backtrace.take().or(backtrace);
-    }
-    outcome
-}
-
 pub(super) struct Worker<'a> {
     supervisor: &'a Supervisor,
     inner: Subject<'a>,
-    lane: Arc<Lane<Progression>>,
-    /// That of the lane's recipe, if it is random. A case's check then need not take the lock again.
-    seed: Cell<Option<u64>>,
+    lane: Arc<Lane<Activity>>,
     isolation: Option<RefCell<Isolation<'a>>>,
 }
 
@@ -91,13 +57,8 @@ impl<'a> Worker<'a> {
         inner: Subject<'a>,
         isolation: Option<Isolation<'a>>,
     ) -> Self {
-        Self {
-            supervisor,
-            inner,
-            lane: supervisor.watch.lane(),
-            seed: Cell::default(),
-            isolation: isolation.map(RefCell::new),
-        }
+        let (lane, isolation) = (supervisor.watch.lane(), isolation.map(RefCell::new));
+        Self { supervisor, inner, lane, isolation }
     }
 
     pub fn subject(&self) -> Subject<'_> {
@@ -112,10 +73,7 @@ impl<'a> Worker<'a> {
     }
 
     fn watched<T>(&self, recipe: &Recipe, turn: usize, work: impl FnOnce() -> T) -> T {
-        let seed = if let Recipe::Random(seed) = recipe { Some(seed.value) } else { None };
-        if self.seed.replace(seed) != seed || seed.is_none() {
-            *locked(&self.lane.case.recipe) = Some(recipe.clone());
-        }
+        *locked(&self.lane.case.recipe) = Some(recipe.clone());
         self.lane.case.turn.store(turn, Relaxed);
         self.supervisor.watch.time(&self.lane, work)
     }
@@ -133,14 +91,15 @@ impl<'a> Worker<'a> {
             true if !is_repeat => Pace::Hurried,
             _ => Pace::Usual,
         };
-        let (request, mut turn) = ((recipe.clone(), (purpose.focus().cloned(), is_repeat)), HELPER);
-        let reply = isolation.borrow_mut().call(&request, pace, |news: News| match news {
-            Ok(event) => self.lane.case.journal.enter(|| event),
-            Err(next) => turn = next,
+        let request =
+            Request { recipe: recipe.clone(), focus: purpose.focus().cloned(), is_repeat };
+        let (journal, mut turn) = (&self.lane.case.journal, HELPER);
+        let reply = isolation.borrow_mut().call(&request, pace, |news| match news {
+            News::Event(event) => journal.enter(|| event),
+            News::Turn(next) => turn = next,
         });
-        let trace = Trace { recipe: request.0, events: self.lane.case.journal.take() };
-        let blame =
-            |end: Termination| self.supervisor.blame(&trace, turn, &end).map_err(NoCase::Fault);
+        let trace = Trace { recipe: request.recipe, events: journal.take() };
+        let blame = |end| self.supervisor.blame(&trace, turn, &end).map_err(NoCase::Fault);
         (reply.map_err(NoCase::Fault).and_then(|reply| reply.unwrap_or_else(blame)), trace.events)
     }
 
@@ -158,10 +117,8 @@ impl<'a> Worker<'a> {
 
     fn remember(&self, case: &Case, failure: &Failure, ranks: Vec<i128>, events: &[Event]) {
         let (mut found, complexity) = (locked(&self.supervisor.found), (case.size, ranks));
-        if found
-            .as_ref()
-            .is_none_or(|it| it.failure.is_like(failure) && complexity <= it.complexity)
-        {
+        let is_simpler = |it: &Found| it.failure.is_like(failure) && complexity <= it.complexity;
+        if found.as_ref().is_none_or(is_simpler) {
             let trace = Trace { recipe: recipe_of(case).clone(), events: events.into() };
             *found = Some(Found { trace, complexity, failure: failure.clone() });
         }
@@ -228,7 +185,7 @@ impl Oracle for Worker<'_> {
                 self.remember(case, failure, Vec::new(), &[]);
             }
             Err(NoCase::Fault(fault)) => return Err(fault),
-            Err(_) if !is_repeat => return Err(Fault::new(super::hangs::NOT_AGAIN)),
+            Err(_) if !is_repeat => return Err(Fault::new(NOT_AGAIN)),
             _ => {}
         }
         Ok(outcome.unwrap_or_default())

@@ -12,7 +12,7 @@ use crate::text::printable;
 
 /// Saved counterexamples, then new cases.
 pub(super) fn run(check: &dyn Check, settings: &Settings) -> Report {
-    supervise(check, settings, Box::new(|campaign| campaign.replay_and_search()))
+    supervise(check, settings, |campaign| campaign.replay_and_search())
 }
 
 /// Calls `run` with `settings` as the variables amend them, and panics unless it agrees.

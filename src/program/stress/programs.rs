@@ -17,6 +17,19 @@ use crate::program::{Host, Language, Limits, Program, Runner, python};
 /// How many tests leave their mark on a saved input.
 const MARKED_TESTS: usize = 3;
 
+/// For a run of a compiled program, and of one that has to start an interpreter or a virtual machine.
+const COMPILED: Effort = Effort {
+    chunk: 1,
+    steps_to_simplest: 2_000,
+    patience: 1_000,
+    draws_per_candidate: 2_000,
+    restarts: 500,
+    walk: 150,
+    proof: 1_000,
+    has_margin: true,
+};
+const INTERPRETED: Effort = Effort { patience: 150, restarts: 100, walk: 20, ..COMPILED };
+
 pub(super) struct Programs<'a> {
     solution: Runner<'a>,
     reference: Option<Runner<'a>>,
@@ -105,7 +118,7 @@ impl<'a> Programs<'a> {
         let starts_slowly =
             self.interactor.as_ref().is_some_and(|it| is_python(it) || is_python(&self.solution))
                 || helpers.into_iter().flatten().chain([&self.solution]).any(Runner::starts_slowly);
-        if starts_slowly { Effort::INTERPRETER } else { Effort::PROGRAM }
+        if starts_slowly { INTERPRETED } else { COMPILED }
     }
 
     /// A validator that cannot make inputs is a fault only if there are no tests to run either.

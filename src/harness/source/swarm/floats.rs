@@ -15,8 +15,8 @@ impl Swarm {
                 origin - distance
             }
         };
-        self.styled(bounds, |swarm, habit| {
-            let next = swarm.next_move(habit);
+        self.styled(bounds, |swarm| {
+            let next = swarm.next_move();
             let (share, sign) = (swarm.rng.f64(), pick(&mut swarm.rng, &[1.0, -1.0]));
             let value = match next.anchor {
                 // Over a vast range, uniform values are all vast too.
@@ -29,7 +29,7 @@ impl Swarm {
                 Anchor::PowerOfTwo => {
                     Some(away(sign * f64::from_bits(swarm.rng.u64(1023 - 64..=1023 + 64) << 52)))
                 }
-                _ => swarm.land(next, bounds, habit).map(float),
+                _ => swarm.land(next, bounds).map(float),
             };
             let between = (low * (1.0 - share) + high * share).clamp(low, high);
             let value = value.filter(|value| (low..=high).contains(value)).unwrap_or(between);

@@ -54,9 +54,8 @@ impl Swarm {
     /// The most optional items for a list in an input that is already large. Each site gets three
     /// more long lists, unless it is deeply nested.
     fn room(&mut self, bounds: Bounds, drawn: usize, enclosed: usize) -> u64 {
-        let habit = self.habit(bounds.site);
-        self.habits[habit].lists += 1;
-        if self.habits[habit].lists > 3 || enclosed > 2 {
+        self.turn_to(bounds.site).lists += 1;
+        if self.habit.lists > 3 || enclosed > 2 {
             return 2;
         }
         (MOST_DRAWS.saturating_sub(drawn) / 16) as u64

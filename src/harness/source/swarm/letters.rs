@@ -58,9 +58,9 @@ const SURROGATES: i128 = 0x800;
 
 impl Swarm {
     pub fn letter(&mut self, bounds: Bounds) -> u64 {
-        self.styled(bounds, |swarm, habit| {
+        self.styled(bounds, |swarm| {
             let kinds = Bounds { low: 0, width: FEW as u64 - 1, ..bounds };
-            let letter = match swarm.alternative(kinds, habit) {
+            let letter = match swarm.alternative(kinds) {
                 0 => Some(swarm.rng.u64(0x61..=0x63)),
                 1 => Some(swarm.rng.u64(0x61..=0x7a)),
                 2 => Some(swarm.rng.u64(0x20..=0x7e)),

@@ -7,9 +7,7 @@ mod floats;
 mod lengths;
 mod letters;
 
-use std::cell::Cell;
 use std::hint::select_unpredictable;
-use std::mem::take;
 
 use fastrand::Rng;
 pub(crate) use floats::{float_at, ordinal_of};
@@ -61,6 +59,7 @@ impl Bounds {
 }
 
 /// How one site draws in this case.
+#[derive(Default)]
 struct Habit {
     site: Site,
     style: Style,
@@ -76,11 +75,11 @@ struct Habit {
 pub(crate) struct Swarm {
     pub(super) rng: Rng,
     stylist: Stylist,
-    habits: Vec<Habit>,
-    /// The site that drew last, and the index of its habit.
-    latest: (Option<Site>, usize),
+    /// That of the site that drew last is kept at hand, since it mostly draws next too.
+    habit: Habit,
+    others: Vec<Habit>,
     /// A ring buffer of the latest numbers, for later draws to repeat.
-    values: Vec<u64>,
+    values: [u64; REMEMBERED],
     values_seen: usize,
     draws: u32,
     open_lists: u32,
@@ -94,23 +93,10 @@ pub(crate) struct Swarm {
     pub(super) scatters: bool,
 }
 
-thread_local! {
-    /// The buffers of the last case, which would cost as much to allocate as a short list does to draw.
-    static SPARE: Cell<(Vec<Habit>, Vec<u64>)> = const { Cell::new((Vec::new(), Vec::new())) };
-}
-
-impl Drop for Swarm {
-    fn drop(&mut self) {
-        let _ = SPARE.try_with(|spare| spare.set((take(&mut self.habits), take(&mut self.values))));
-    }
-}
-
 impl Swarm {
     #[inline]
     pub(super) fn new(seed: u64) -> Self {
-        let (mut rng, (mut habits, mut values)) = (Rng::with_seed(seed), SPARE.take());
-        habits.clear();
-        values.resize(REMEMBERED, 0);
+        let mut rng = Rng::with_seed(seed);
         let stylist = Stylist::new(&mut rng);
         let longest: &[u64] = match stylist {
             Stylist::LookUp => &[16, 32, 64, 256],
@@ -121,9 +107,9 @@ impl Swarm {
             longest: pick(&mut rng, longest),
             deepest: rng.u8(2..=8).into(),
             rng,
-            habits,
-            latest: (None, 0),
-            values,
+            habit: Habit::default(),
+            others: Vec::new(),
+            values: [0; REMEMBERED],
             values_seen: 0,
             draws: 0,
             open_lists: 0,
@@ -145,12 +131,12 @@ impl Swarm {
 
     #[inline]
     pub fn value(&mut self, bounds: Bounds) -> u64 {
-        self.styled(bounds, |swarm, habit| {
+        self.styled(bounds, |swarm| {
             if bounds.width < FEW as u64 {
-                return swarm.alternative(bounds, habit);
+                return swarm.alternative(bounds);
             }
-            let next = swarm.next_move(habit);
-            let value = swarm.land(next, bounds, habit).unwrap_or_else(|| swarm.uniform(bounds));
+            let next = swarm.next_move();
+            let value = swarm.land(next, bounds).unwrap_or_else(|| swarm.uniform(bounds));
             swarm.remember(value)
         })
     }
@@ -159,7 +145,7 @@ impl Swarm {
     pub fn often_highest(&mut self, bounds: Bounds) -> u64 {
         self.styled(
             bounds,
-            |swarm, _| if swarm.rng.bool() { bounds.high() } else { swarm.value(bounds) },
+            |swarm| if swarm.rng.bool() { bounds.high() } else { swarm.value(bounds) },
         )
     }
 
@@ -174,42 +160,39 @@ impl Swarm {
 
     /// One of the `allowed` indices. Each case has its favourites, and all but ignores the others.
     pub fn among(&mut self, bounds: Bounds, allowed: &[usize]) -> u64 {
-        self.styled(bounds, |swarm, habit| {
-            let weights = swarm.habits[habit].weights;
+        self.styled(bounds, |swarm| {
+            let weights = swarm.habit.weights;
             let odds = allowed.iter().map(|index| 1 + 32 * u64::from(weights[index % FEW]));
             allowed[swarm.weighted(odds) as usize] as u64
         })
     }
 
-    /// Repeats the site's previous value in a list of equal items. Otherwise calls `fresh` with the
-    /// index of the site's habit.
+    /// Repeats the site's previous value in a list of equal items. Otherwise calls `fresh`.
     #[inline]
-    fn styled(&mut self, bounds: Bounds, fresh: impl FnOnce(&mut Self, usize) -> u64) -> u64 {
+    fn styled(&mut self, bounds: Bounds, fresh: impl FnOnce(&mut Self) -> u64) -> u64 {
         if self.scatters {
             return self.uniform(bounds);
         }
-        let index = self.habit(bounds.site);
-        let Habit { previous, drawn_at, .. } = self.habits[index];
+        let &mut Habit { previous, drawn_at, .. } = self.turn_to(bounds.site);
         let echoes = self.echo.is_some_and(|it| it.repeats(drawn_at)) && bounds.contains(previous);
-        let value = if echoes { previous } else { fresh(self, index) };
+        let value = if echoes { previous } else { fresh(self) };
         self.draws = self.draws.wrapping_add(1);
-        let habit = &mut self.habits[index];
-        (habit.previous, habit.drawn_at) = (value, self.draws);
+        (self.habit.previous, self.habit.drawn_at) = (value, self.draws);
         value
     }
 
     #[inline]
-    fn next_move(&mut self, habit: usize) -> Move {
+    fn next_move(&mut self) -> Move {
         // A value that fills a whole list finds most bugs if it is extreme: all zeros or all ones.
         if self.echo.is_some() && self.rng.bool() {
             return Bias::Landmark.next_move(0, &mut Dice::roll(&mut self.rng));
         }
-        self.habits[habit].style.next_move(&mut self.rng)
+        self.habit.style.next_move(&mut self.rng)
     }
 
     /// The value that a move gives. `None` if it is to be uniform, or would be out of bounds.
     #[inline]
-    fn land(&mut self, Move { anchor, offset }: Move, bounds: Bounds, habit: usize) -> Option<u64> {
+    fn land(&mut self, Move { anchor, offset }: Move, bounds: Bounds) -> Option<u64> {
         let mut offset = i64::from(offset) as u64;
         let origin = match anchor {
             Anchor::Uniform => return None,
@@ -228,8 +211,8 @@ impl Swarm {
                 let (power, sign) = self.power_and_sign(bounds)?;
                 bounds.either_side(0, power.wrapping_mul(sign))
             }
-            Anchor::Previous if self.habits[habit].drawn_at == 0 => return None,
-            Anchor::Previous => self.habits[habit].previous,
+            Anchor::Previous if self.habit.drawn_at == 0 => return None,
+            Anchor::Previous => self.habit.previous,
             Anchor::Recent | Anchor::Earlier => {
                 self.recall(if anchor == Anchor::Recent { RECENT } else { REMEMBERED })?
             }
@@ -243,8 +226,8 @@ impl Swarm {
         Some((1 << dice.below(bounds.width.checked_ilog2()? + 1), dice.pick(&[1, u64::MAX])))
     }
 
-    fn alternative(&mut self, bounds: Bounds, habit: usize) -> u64 {
-        let Habit { style, weights, .. } = self.habits[habit];
+    fn alternative(&mut self, bounds: Bounds) -> u64 {
+        let Habit { style, weights, .. } = self.habit;
         let weights = &weights[..=bounds.width as usize];
         let total: u32 = weights.iter().copied().map(u32::from).sum();
         let mut dice = Dice::roll(&mut self.rng);
@@ -277,23 +260,27 @@ impl Swarm {
         ((u128::from(self.rng.u64(..)) * (u128::from(most) + 1)) >> 64) as u64
     }
 
+    /// Makes the habit of `site` the current one.
     #[inline]
-    fn habit(&mut self, site: Site) -> usize {
-        if self.latest.0 != Some(site) {
-            let known = self.habits.iter().rposition(|habit| habit.site == site);
-            self.latest = (Some(site), known.unwrap_or_else(|| self.new_habit(site)));
+    fn turn_to(&mut self, site: Site) -> &mut Habit {
+        if self.habit.site != site {
+            match self.others.iter_mut().rfind(|habit| habit.site == site) {
+                Some(habit) => std::mem::swap(habit, &mut self.habit),
+                None => self.new_habit(site),
+            }
         }
-        self.latest.1
+        &mut self.habit
     }
 
     #[cold]
-    fn new_habit(&mut self, site: Site) -> usize {
+    fn new_habit(&mut self, site: Site) {
         let may_be_key = self.open_lists == 0 && self.values_seen > 0;
         let style = self.stylist.style(&mut self.rng, may_be_key);
         let mut dice = Dice::roll(&mut self.rng);
         let weights = dice.pick(&[[1; 4], [0, 1, 4, 16], [0, 1, 4, 16]]);
         let weights = [(); FEW].map(|()| dice.pick(&weights));
-        self.habits.push(Habit { site, style, weights, previous: 0, drawn_at: 0, lists: 0 });
-        self.habits.len() - 1
+        let before =
+            std::mem::replace(&mut self.habit, Habit { site, style, weights, ..Habit::default() });
+        self.others.extend((before.site != Site::ANY).then_some(before));
     }
 }
