@@ -82,7 +82,7 @@ pub(super) fn read(subject: &Subject<'_>, entry: &[u8]) -> Vec<Recipe> {
 pub(super) fn shortened(entry: &[u8], rng: &mut Rng) -> Vec<u8> {
     let mut tape = match (read_tape(entry), read_recipe(entry)) {
         (Some(tape), _) => tape,
-        (_, Some(Recipe::Mutant(tape, _))) => tape.choices.clone(),
+        (_, Some(Recipe::Mutant(tape, _))) if rng.bool() => tape.choices.clone(),
         (_, Some(_)) => Vec::from_iter((0..rng.u8(..12)).map(|_| Choice::literal(rng.i128(0..64)))),
         _ => {
             let lost = rng.usize(..entry.len());
