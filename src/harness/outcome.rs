@@ -48,18 +48,17 @@ impl Tally {
             None => count(subject.view.size(case)),
         }
         self.skipped += u64::from(outcome.is_skipped);
-        for (label, count) in &outcome.labels {
-            *self.labels.entry(label.clone()).or_default() += count;
-        }
+        outcome.labels.iter().for_each(|(label, count)| *self.label(label.clone()) += count);
     }
 
     pub fn add(&mut self, other: &Self) {
-        self.cases += other.cases;
-        self.skipped += other.skipped;
+        (self.cases, self.skipped) = (self.cases + other.cases, self.skipped + other.skipped);
         self.largest = self.largest.max(other.largest);
-        for (label, count) in &other.labels {
-            *self.labels.entry(label.clone()).or_default() += count;
-        }
+        other.labels.iter().for_each(|(label, count)| *self.label(label.clone()) += count);
+    }
+
+    fn label(&mut self, label: Cow<'static, str>) -> &mut u64 {
+        self.labels.entry(label).or_default()
     }
 }
 

@@ -90,7 +90,10 @@ pub(crate) trait Oracle {
 
 /// Shows a case to people.
 pub(crate) trait View {
-    fn text(&self, case: &Case) -> Vec<u8>;
+    /// Nothing, where someone else shows the input.
+    fn text(&self, _case: &Case) -> Vec<u8> {
+        Vec::new()
+    }
 
     fn shown(&self, case: &Case) -> Shown {
         Shown { text: String::from_utf8_lossy(&self.text(case)).into_owned(), ..Shown::default() }
@@ -184,17 +187,8 @@ impl<'a> Subject<'a> {
         view: &'a dyn View,
         effort: Effort,
     ) -> Self {
-        Self {
-            name,
-            generator,
-            oracle,
-            view,
-            format: None,
-            editor: None,
-            batch: None,
-            shared: None,
-            effort,
-        }
+        let (format, editor, batch, shared) = Default::default();
+        Self { name, generator, oracle, view, format, editor, batch, shared, effort }
     }
 
     /// Judges a case, whether for a search, a fuzzer or the shrinker.

@@ -322,6 +322,25 @@ fn an_input_that_is_too_long_for_an_entry_is_still_reached() {
 }
 
 #[test]
+fn a_mutant_that_was_too_long_to_hand_over_never_runs_in_place_of_another() {
+    let last = std::rc::Rc::new(Cell::new(0));
+    let seen = last.clone();
+    let property = crosscheck::property(move |it| {
+        seen.set(it.vec(900..=999, |it| it.int(0..999_u64)).iter().sum())
+    });
+    let target = property.into_fuzz_target(Path::new("unused"), replace_operand);
+    for seed in 0..200 {
+        let mut bytes = [b'a' + seed as u8 % 9; 999];
+        let len = target.mutate(&mut bytes, 1, 999, seed);
+        if len > 0 && seed % 2 == 0 {
+            target.check(&bytes[..len]);
+            let ran = last.get();
+            assert!(target.show(&bytes[..len]).starts_with("no input") || last.get() == ran);
+        }
+    }
+}
+
+#[test]
 fn a_fuzzer_that_can_make_no_input_is_stopped() {
     let report = message_of(|| drop(fuzz(&passing(|it| it.reject()), b"", 50_000)));
     assert!(report.contains("the generator rejects them all"), "{report}");

@@ -81,7 +81,10 @@ fn a_nightly_run_has_a_fresh_seed_and_a_command_that_repeats_it() {
     let (first, second) = (nightly(), nightly());
     let command = command_of(&first);
     assert_ne!(command, command_of(&second));
-    assert!(command.ends_with("cargo test -p mine -- --exact reports::a_rare_panic"), "{command}");
+    assert!(
+        command.ends_with("cargo test -p mine -- --exact reports::a_rare_panic --include-ignored"),
+        "{command}"
+    );
 
     let variables: Vec<_> = command.split(' ').filter_map(|word| word.split_once('=')).collect();
     let search = first.lines().find(|line| line.starts_with("It took")).unwrap();

@@ -80,6 +80,51 @@ fn a_constant_that_becomes_a_draw_is_recovered() {
 }
 
 #[test]
+fn edits_that_leave_the_text_alone_are_undone() {
+    type Body = fn(&mut Choices<'_>);
+    fn arms(choices: &mut Choices<'_>, options: [bool; 2]) {
+        match choices.pick(&options) {
+            true => assert!(choices.int(0..9_999) < 7_777),
+            false => _ = choices.int(0..9),
+        }
+    }
+    fn twice(choices: &mut Choices<'_>, options: [u8; 4]) {
+        let first = choices.pick(&options);
+        assert_ne!((first, choices.pick(&options)), (1, 2));
+    }
+    let plain: Body = |it| assert!(it.int(0..9_999) < 7_777);
+    let edits: [(Body, Body); 5] = [
+        (plain, |it| assert!((it.int::<u64>(..), it.int(0..9_999)).1 < 7_777)),
+        (plain, |it| assert!(it.int(0..9_999) < 7_777 || (it.int(1..7), it.int(1..7)) != (4, 3))),
+        (
+            |it| assert!([it.int(0..999), it.int(0..999)][0] < 777),
+            |it| assert!([it.int(0..999), it.int(0..999)][1] < 777),
+        ),
+        (|it| arms(it, [false, true]), |it| arms(it, [true, false])),
+        (|it| twice(it, [0, 1, 2, 3]), |it| twice(it, [2, 3, 0, 1])),
+    ];
+    for (index, (old, new)) in edits.into_iter().enumerate() {
+        assert_eq!(after_an_edit(old, new).verdict(), Verdict::RunTimeError, "edit {index}");
+    }
+}
+
+#[test]
+fn a_fix_alone_disarms_nothing() {
+    let bodies: [fn(&mut Choices<'_>, u8); 3] = [
+        |it, limit| {
+            assert!(it.int(0..99) < limit);
+            (it.int(0..99) == 0 || it.int(0..99) == 0).then(|| it.reject());
+        },
+        |it, limit| drop(it.vec(..=5, |it| (assert!(it.int(0..99) < limit), it.bool()))),
+        |it, limit| drop(it.vec(..=5, |it| it.option(|it| assert!(it.int(0..99) < limit)))),
+    ];
+    for body in bodies {
+        let report = after_an_edit(|it| body(it, 7), |it| body(it, 99));
+        assert_eq!((report.verdict(), report.replayed), (Verdict::Agreed, 1), "{report}");
+    }
+}
+
+#[test]
 fn a_problems_input_is_recovered_from_its_debug_form() {
     let folder = tempfile::tempdir().unwrap();
     let file = "crosscheck choices 1\n2 104 105 7919\n# (31337, \"hi\", 7919)\n";
@@ -99,6 +144,9 @@ fn one_that_is_now_rejected_is_no_agreement() {
     let new = |it: &mut Choices<'_>| _ = (it.int(0..=1000) % 2 == 1).then(|| it.reject());
     let report = after_an_edit(|it| assert!(it.int(0..=1000) <= 990), new);
     assert!(report.fault.unwrap().message.contains("To accept that, delete"));
+    let later =
+        |it: &mut Choices<'_>| _ = ((it.int(0..=1000), it.bool()).0 % 2 == 1).then(|| it.reject());
+    assert!(after_an_edit(|it| assert!(it.int(0..=1000) <= 990), later).fault.is_some());
 }
 
 #[test]

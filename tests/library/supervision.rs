@@ -239,6 +239,8 @@ fn without_a_child_an_abort_gives_the_command_that_finds_its_input() {
         let (package, test) = (Package::new(), format!("supervision::{test}"));
         let command = format!("CROSSCHECK_ISOLATED=1 cargo test -p mine -- --exact {test}");
         package.test(&test, &[("ENDING", ending)]).fails().says(&command);
+        let timed = package.test(&test, &[("ENDING", ending), ("CROSSCHECK_TIME", "1")]);
+        timed.fails().says("PROPTEST_CASES=4294967295").says("--include-ignored");
         package.test(&test, &[("ENDING", "panic")]).fails().never_says("The process ended");
     }
 }
@@ -291,4 +293,20 @@ fn a_corpus_is_supervised_too() {
     };
     run(&[SHORT, ("ENDING", "hang")]).says("still running after 2s").says("[5, 7, 5]");
     run(&[ISOLATED, ("ENDING", "abort")]).says("ended the process").says("[0, 7]");
+}
+
+#[test]
+#[ignore = "runs in a package of its own"]
+fn needs_a_variable_and_a_stack() {
+    let deep = |_: &bool| black_box(&mut [0_u8; 3 << 20])[0] == 0 && variable("ODD-NAME") == "1";
+    Problem::new("deep", |it| it.bool(), |_| true)
+        .solver("deep", deep)
+        .test_with(&limited().cases(2));
+}
+
+#[test]
+fn a_child_has_the_variables_and_the_stack_of_its_parent() {
+    Package::new()
+        .test("supervision::needs_a_variable_and_a_stack", &[ISOLATED, ("ODD-NAME", "1")])
+        .passes();
 }

@@ -7,7 +7,6 @@ use super::{Campaign, End, Stage};
 use crate::harness::report::{FoundIn, TestResult};
 use crate::harness::search::Searched;
 use crate::harness::{Case, Fault, Finding, Progress, Purpose, Subject, Tally, Verdict};
-use crate::text::count_of;
 
 impl Campaign<'_> {
     /// Checks the `cases` of a file that is thought to fail.
@@ -65,10 +64,9 @@ impl Campaign<'_> {
             self.tally.add(&Tally { cases: 1, largest: 0, ..tally });
             self.report.tests.push(TestResult { name, verdict });
         }
-        self.unchecked = unanswered(&self.report.tests);
         match (first_failure, first_fault) {
             (Some(finding), fault) => {
-                self.unchecked = fault.or(self.unchecked.take());
+                self.unchecked = fault;
                 Break(End::Failed(Box::new(self.in_one_batch(finding))))
             }
             (None, Some(fault)) => Break(End::Faulted(fault)),
@@ -87,18 +85,4 @@ impl Campaign<'_> {
             _ => test,
         }
     }
-}
-
-fn unanswered(tests: &[TestResult]) -> Option<Fault> {
-    let mut unanswered = tests.iter().filter(|test| test.verdict.is_none());
-    let (first, others) = (&unanswered.next()?.name, unanswered.count());
-    let which = match others {
-        _ if others + 1 == tests.len() => "no test has an answer".to_owned(),
-        0 => format!("the test {first} has no answer"),
-        _ => format!("{first} and {} have no answer", count_of(others as u64, "more test")),
-    };
-    Some(Fault::new(format!(
-        "{which}, so only crashes and limits were looked for there. Add the answers, or give a \
-         reference that can afford those inputs"
-    )))
 }

@@ -4,6 +4,7 @@
 mod conclusion;
 #[cfg(all(feature = "cli", unix))]
 mod given;
+mod readings;
 mod recovery;
 mod saved;
 

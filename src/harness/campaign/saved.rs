@@ -49,7 +49,7 @@ impl Campaign<'_> {
         if !disarmed.is_empty() {
             let sibling = settings.sibling_folders.first().map(|folder| {
                 format!(
-                    "\nIf a later property of this test saved it, move it to {}.",
+                    "\nIf you have added a property above the one that saved it, move it to {}.",
                     folder.display()
                 )
             });

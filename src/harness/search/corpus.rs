@@ -70,32 +70,20 @@ mod tests {
         }
     }
 
-    impl View for Lock {
-        fn text(&self, case: &Case) -> Vec<u8> {
-            case.input::<Vec<u8>>().clone()
-        }
-    }
+    impl View for Lock {}
 
     impl Shared for Lock {
         fn with_subject(&self, work: &mut dyn FnMut(Subject<'_>)) {
-            work(Subject {
-                shared: Some(self),
-                ..Subject::new("", self, self, self, Effort::PROPERTY)
-            });
+            work(Subject::new("", self, self, self, Effort::PROPERTY));
         }
     }
 
     #[test]
     fn features_lead_the_search_alike_on_any_number_of_threads() {
-        let mut reports = Vec::new();
-        for settings in [1, 4].map(|jobs| Settings::default().cases(100_000).jobs(jobs)) {
-            Lock.with_subject(&mut |it| {
-                reports.push(Campaign::run(it, &settings, Campaign::replay_and_search))
-            });
-        }
-        assert_eq!(
-            (reports[1].verdict(), reports[1].cases),
-            (Verdict::WrongAnswer, reports[0].cases)
-        );
+        let alone = Subject::new("", &Lock, &Lock, &Lock, Effort::PROPERTY);
+        let settings = Settings::default().cases(100_000).jobs(4);
+        let [one, many] = [alone, Subject { shared: Some(&Lock), ..alone }]
+            .map(|subject| Campaign::run(subject, &settings, Campaign::replay_and_search));
+        assert_eq!((many.verdict(), many.cases), (Verdict::WrongAnswer, one.cases));
     }
 }

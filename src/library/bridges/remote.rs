@@ -96,8 +96,4 @@ impl<I> Oracle for Test<I> {
 }
 
 /// proptest shows the input itself.
-impl<I> View for Test<I> {
-    fn text(&self, _: &Case) -> Vec<u8> {
-        Vec::new()
-    }
-}
+impl<I> View for Test<I> {}

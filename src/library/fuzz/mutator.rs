@@ -81,6 +81,7 @@ impl Mutator {
             entry::SEED_BYTES
         );
         let rng = &mut Rng::with_seed(request.seed.into());
+        self.planned = None;
         if entry.len() > most_bytes {
             // This is `tmin`, and the entry may abort.
             (self.bytes, self.made, self.misses) = (entry::shortened(entry, rng), None, 0);

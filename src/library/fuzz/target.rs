@@ -118,11 +118,10 @@ impl FuzzTarget {
         }
         let mut records = Vec::new();
         for recipe in entry::read(&subject, entry) {
-            let made = subject.generator.make(recipe.choices());
-            self.check_case(
-                made.map(|(case, record)| (case, records.push(record.into())).0),
-                entry,
-            );
+            let mut choices = recipe.choices();
+            let made = choices.run(|choices| subject.generator.generate(choices));
+            records.extend(made.is_ok().then(|| choices.into_record().into()));
+            self.check_case(made, entry);
         }
         let may_be_kept = !records.is_empty() && !entry::is_recipe(entry);
         mutator.parents.learn(entry, records);

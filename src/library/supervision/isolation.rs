@@ -4,6 +4,7 @@
 //! serves requests from a pipe. Its replies are marked lines among all that it prints.
 
 use std::cell::RefCell;
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{self, Child, Command, Stdio};
@@ -170,7 +171,13 @@ impl Server {
     fn spawn(check: usize) -> io::Result<Self> {
         let (program, mut command) = (env::current_exe()?, Command::new("/bin/sh"));
         // The requests move off stdin, which any program that a case starts would share.
-        command.args(["-c", r#"exec "$0" "$@" 3<&0 </dev/null"#]).arg(&program);
+        command.args(["-c", r#"exec /usr/bin/env "$@" 3<&0 </dev/null"#, "sh"]);
+        // A shell drops a variable whose name it could not use.
+        let is_odd = |name: &OsString| {
+            name.to_string_lossy().contains(|it: char| it != '_' && !it.is_ascii_alphanumeric())
+        };
+        let odd = env::vars_os().filter(|(name, _)| is_odd(name));
+        command.args(odd.map(|(name, value)| [name, value].join("=".as_ref()))).arg(&program);
         let mut command = if cfg!(unix) { command } else { Command::new(program) };
         match current_test() {
             Some(test) => command.args([&test, "--exact", "--include-ignored", "--nocapture"]),

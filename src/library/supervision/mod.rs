@@ -14,6 +14,7 @@ mod worker;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard};
+use std::thread;
 
 use isolation::Isolation;
 use sentinel::Sentinel;
@@ -25,7 +26,8 @@ use crate::harness::campaign::Stage;
 use crate::harness::report::FoundIn;
 use crate::harness::tape::Size;
 use crate::harness::{
-    Campaign, Case, Failure, Fault, Outcome, Progress, Purpose, Report, Settings, Subject,
+    Campaign, Case, Failure, Fault, Outcome, Progress, Purpose, Report, STACK_BYTES, Settings,
+    Subject,
 };
 use crate::text::count_of;
 
@@ -81,10 +83,19 @@ pub(super) fn supervise(
 ) -> Report {
     let (supervisor, subject) = (Supervisor::new(check.detached()), check.subject());
     let (settings, blank) = (&supervisor.follow(settings), Report::on(&subject, settings.seed));
-    let isolation = Isolation::new(settings, |request| child::answer(check, request));
+    let movable = supervisor.problem.as_deref().filter(|_| settings.jobs > 1);
+    let isolation = Isolation::new(settings, |request| match movable {
+        // It gets the stack that it would have had in the parent.
+        Some(problem) => thread::scope(|scope| {
+            let worker = thread::Builder::new().stack_size(STACK_BYTES);
+            let worker = worker.spawn_scoped(scope, || child::answer(problem, request));
+            worker.expect("cannot start a thread").join().expect("panics are caught")
+        }),
+        None => child::answer(check, request),
+    });
     let _sentinel = Sentinel::post(subject.name, settings);
     let after = |hang| supervisor.after(&hang, blank.clone(), settings);
-    if supervisor.problem.is_some() && settings.jobs > 1 && !settings.is_isolated {
+    if movable.is_some() && !settings.is_isolated {
         return with_effort(supervisor.elsewhere(settings, stages).unwrap_or_else(after));
     }
     let worker = Worker::new(&supervisor, subject, isolation);

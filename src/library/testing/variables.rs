@@ -56,6 +56,8 @@ pub(super) fn command(own: &Settings, amended: &Settings, report: Option<&Report
     if report.is_none_or(|report| report.found_in == FoundIn::Search) {
         words.extend((amended.seed != own.seed).then(|| format!("{SEED}={}", amended.seed)));
         let cases = report.map(|it| it.cases.saturating_mul(amended.shard.1)).or(amended.cases);
+        // How far a timed search came is not known, so it is repeated until it fails.
+        let cases = cases.or((amended.time != own.time).then_some(u32::MAX.into()));
         let cases = cases.filter(|&cases| cases > own.case_limit());
         words.extend(cases.map(|cases| format!("{CASES}={cases}")));
     }
@@ -65,6 +67,8 @@ pub(super) fn command(own: &Settings, amended: &Settings, report: Option<&Report
     words.push("cargo test".to_owned());
     words.extend(env::var("CARGO_PKG_NAME").map(|package| format!("-p {package}")));
     let is_plain = |name: &String| name.chars().all(|it| it.is_alphanumeric() || "_:".contains(it));
-    words.extend(current_test().filter(is_plain).map(|test| format!("-- --exact {test}")));
+    let runs_ignored = env::args_os().any(|it| it == "--ignored" || it == "--include-ignored");
+    let flag = if runs_ignored { " --include-ignored" } else { "" };
+    words.extend(current_test().filter(is_plain).map(|test| format!("-- --exact {test}{flag}")));
     words.join(" ")
 }

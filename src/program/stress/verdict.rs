@@ -4,6 +4,7 @@
 //! wrong. Anything less is a fault, and never a warning.
 
 use super::StressSubject;
+use crate::harness::report::TestResult;
 use crate::harness::{Control, Fault, Report, Verdict};
 use crate::program::judge::{Comparison, Evidence, NAMED_FILES_HINT, Probe};
 use crate::text::count_of;
@@ -15,7 +16,11 @@ pub(super) fn decide(mut report: Report, subject: &StressSubject<'_>) -> Report 
     let fault = if report.counterexample.is_none() && report.interrupted {
         Some(interruption(&report))
     } else if report.verdict() != Verdict::Agreed {
-        None
+        let has_compared_nothing =
+            report.cases == report.skipped && report.counterexample.is_none();
+        unanswered(&report.tests).filter(|_| has_compared_nothing)
+    } else if let Some(fault) = unanswered(&report.tests) {
+        Some(fault)
     } else if let Some(why) = blind_judge(subject) {
         report.tests.iter_mut().for_each(|test| test.verdict = Some(Verdict::CouldNotCheck));
         Some(Fault::new(why))
@@ -97,4 +102,18 @@ fn blind_judge(subject: &StressSubject<'_>) -> Option<String> {
     } else {
         return None;
     })
+}
+
+fn unanswered(tests: &[TestResult]) -> Option<Fault> {
+    let mut unanswered = tests.iter().filter(|test| test.verdict.is_none());
+    let (first, others) = (&unanswered.next()?.name, unanswered.count());
+    let which = match others {
+        _ if others + 1 == tests.len() => "no test has an answer".to_owned(),
+        0 => format!("the test {first} has no answer"),
+        _ => format!("{first} and {} have no answer", count_of(others as u64, "more test")),
+    };
+    Some(Fault::new(format!(
+        "{which}, so only crashes and limits were looked for there. Add the answers, or give a \
+         reference that can afford those inputs"
+    )))
 }
