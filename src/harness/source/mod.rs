@@ -241,9 +241,9 @@ impl<'a> Choices<'a> {
         let site = self.label.at(Location::caller());
         let bounds = Choice { value: low, low, high, site, origin };
         // Nearly every draw of a search is a list item that is left to chance, and is not recorded.
-        if self.is_free()
+        if !self.keeps_tape
+            && self.is_free()
             && self.enclosed > 0
-            && !self.keeps_tape
             && let Source::Random(swarm, _) = &mut self.source
         {
             self.record.drawn += 1;

@@ -51,7 +51,7 @@ struct Plan {
 pub(super) struct Mutator {
     pub parents: Parents,
     /// The latest mutant, as bytes, a record and a case.
-    bytes: Vec<u8>,
+    pub bytes: Vec<u8>,
     record: Option<Rc<Record>>,
     made: Option<Result<Case, NoCase>>,
     /// Whether it is short enough for the corpus. A long entry would claim coverage that a short

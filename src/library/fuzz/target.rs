@@ -123,7 +123,8 @@ impl FuzzTarget {
             records.extend(made.is_ok().then(|| choices.into_record().into()));
             self.check_case(made, entry);
         }
-        let may_be_kept = !records.is_empty() && !entry::is_recipe(entry);
+        // One that the mutator handed back would be kept for the coverage of the generator alone.
+        let may_be_kept = !records.is_empty() && !entry::is_recipe(entry) && mutator.bytes != entry;
         mutator.parents.learn(entry, records);
         may_be_kept
     }
