@@ -260,6 +260,8 @@ fn a_property_never_runs_in_the_mutator() {
         assert_eq!(CALLS.get(), calls);
         let is_kept = target.check(&bytes[..len]);
         assert!(!is_kept || bytes.starts_with(b"\xccck1"));
+        // The parent comes back first, so that its draws are learned.
+        assert!(seed > 0 || (&bytes[..len], is_kept) == (&parent[..], false));
         kept += u32::from(is_kept);
     }
     assert!(kept > 100, "{kept}");

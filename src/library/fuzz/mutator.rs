@@ -51,12 +51,14 @@ struct Plan {
 pub(super) struct Mutator {
     pub parents: Parents,
     /// The latest mutant, as bytes, a record and a case.
-    pub bytes: Vec<u8>,
+    bytes: Vec<u8>,
     record: Option<Rc<Record>>,
     made: Option<Result<Case, NoCase>>,
     /// Whether it is short enough for the corpus. A long entry would claim coverage that a short
     /// one can also reach, and short ones are faster and mutate better.
     is_worth_keeping: bool,
+    /// Whether it is its parent, which the corpus must not keep again for the generator's coverage.
+    pub is_unchanged: bool,
     probe: Option<Probe>,
     /// The plan whose recipe the fuzzer has been given to run.
     planned: Option<Plan>,
@@ -81,7 +83,7 @@ impl Mutator {
             entry::SEED_BYTES
         );
         let rng = &mut Rng::with_seed(request.seed.into());
-        self.planned = None;
+        (self.planned, self.is_unchanged) = (None, false);
         if entry.len() > most_bytes {
             // This is `tmin`, and the entry may abort.
             (self.bytes, self.made, self.misses) = (entry::shortened(entry, rng), None, 0);
@@ -91,7 +93,7 @@ impl Mutator {
                 Some(plan) if subject.generator.runs_the_check() => self.hand_over(plan),
                 Some(plan) => self.carry_out(subject, plan)?,
                 // Its draws are learned when the fuzzer runs it.
-                None => (self.bytes, self.made) = (entry.into(), None),
+                None => (self.bytes, self.made, self.is_unchanged) = (entry.into(), None, true),
             }
         }
         (self.bytes.len() <= most_bytes).then_some(&self.bytes)

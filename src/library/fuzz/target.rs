@@ -116,15 +116,14 @@ impl FuzzTarget {
             self.check_case(made, entry);
             return is_worth_keeping;
         }
-        let mut records = Vec::new();
+        let (mut records, is_unchanged) = (Vec::new(), std::mem::take(&mut mutator.is_unchanged));
         for recipe in entry::read(&subject, entry) {
             let mut choices = recipe.choices();
             let made = choices.run(|choices| subject.generator.generate(choices));
             records.extend(made.is_ok().then(|| choices.into_record().into()));
             self.check_case(made, entry);
         }
-        // One that the mutator handed back would be kept for the coverage of the generator alone.
-        let may_be_kept = !records.is_empty() && !entry::is_recipe(entry) && mutator.bytes != entry;
+        let may_be_kept = !records.is_empty() && !entry::is_recipe(entry) && !is_unchanged;
         mutator.parents.learn(entry, records);
         may_be_kept
     }
