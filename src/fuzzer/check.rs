@@ -7,10 +7,15 @@ use super::Options;
 use super::discovery::Suite;
 use crate::harness::report::FoundIn;
 use crate::harness::search::Domain;
-use crate::harness::{Fault, Report};
+use crate::harness::{Fault, Report, case_time_after};
 use crate::library::fuzz::guided::protocol::{CheckInfo, Ending, SliceResult};
 use crate::library::testing::{corpus_files, relative};
 use crate::text::count_of;
+
+/// A case that has run for this long is suspected of hanging before its time is up, if it is also this
+/// many times slower than any other. Its process is then lost, and with it the counts of lines.
+const SUSPECT_TIME: Duration = Duration::from_secs(5);
+const SUSPECT_FACTOR: u32 = 200;
 
 pub(super) struct CheckState<'a> {
     pub suite: &'a Suite<'a>,
@@ -21,6 +26,8 @@ pub(super) struct CheckState<'a> {
     pub found_after: Option<Duration>,
     /// Whether a case has seemed to hang, and then finished when it was run alone.
     pub is_slow: bool,
+    /// Of the cases that have finished.
+    pub slowest: Duration,
     pub slices: u32,
     pub time: Duration,
     /// The time that it has been given since it last found anything new.
@@ -41,8 +48,8 @@ pub(crate) struct Fuzzed {
 
 impl<'a> CheckState<'a> {
     pub fn new(suite: &'a Suite<'a>, info: &'a CheckInfo) -> Self {
-        let (searched, ending, found_after, is_slow, slices, time, time_without_gain, blocks) =
-            Default::default();
+        let (searched, ending, found_after, is_slow, slowest) = Default::default();
+        let (slices, time, time_without_gain, blocks) = Default::default();
         Self {
             suite,
             info,
@@ -50,6 +57,7 @@ impl<'a> CheckState<'a> {
             ending,
             found_after,
             is_slow,
+            slowest,
             slices,
             time,
             time_without_gain,
@@ -59,6 +67,15 @@ impl<'a> CheckState<'a> {
 
     pub fn is_over(&self) -> bool {
         self.found_after.is_some()
+    }
+
+    /// How long a case may run, before its process is ended and it is run again alone.
+    pub fn patience(&self) -> Duration {
+        match self.info.case_milliseconds {
+            Some(limit) => Duration::from_millis(limit),
+            None if self.is_slow => case_time_after(self.slowest),
+            None => suspect_time_after(self.slowest),
+        }
     }
 
     /// A counterexample is worth more than a fault, and a shorter one more than a longer.
@@ -125,6 +142,10 @@ impl<'a> CheckState<'a> {
     }
 }
 
+fn suspect_time_after(slowest: Duration) -> Duration {
+    (SUSPECT_FACTOR * slowest).clamp(SUSPECT_TIME, case_time_after(slowest))
+}
+
 /// As many as `cargo test` will replay.
 fn count_inputs(corpus: &Path) -> usize {
     corpus_files(corpus).len()
@@ -133,6 +154,12 @@ fn count_inputs(corpus: &Path) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_check_whose_cases_are_all_fast_is_suspected_early() {
+        let seconds = [0, 50, 1_000, 4_000].map(|it| suspect_time_after(Duration::from_millis(it)));
+        assert_eq!(seconds, [5, 10, 30, 40].map(Duration::from_secs));
+    }
 
     #[test]
     fn what_a_killed_process_left_half_written_is_no_input() {

@@ -12,7 +12,7 @@ use super::check::CheckState;
 use super::discovery::Suite;
 use super::process::Process;
 use super::workspace::folder_of;
-use crate::harness::{Fault, USUAL_CASE_TIME};
+use crate::harness::Fault;
 use crate::library::fuzz::guided::protocol::{Ending, Field, Job, Reply, Slice};
 
 const TICK: Duration = Duration::from_millis(10);
@@ -22,9 +22,6 @@ const SHORTEST_SLICE: Duration = Duration::from_millis(50);
 const LONGEST_SLICE: Duration = Duration::from_secs(5);
 /// A check that keeps finding something new gets this many times more time than one that does not.
 const GAIN_WEIGHT: u32 = 8;
-/// Unless a check sets its own limit, a case is first suspected of hanging after this long. It is then
-/// run alone, with the limit of any test.
-const SUSPECT_TIME: Duration = Duration::from_secs(5);
 /// For a test to come to its check, or to its end.
 const TEST_TIME: Duration = Duration::from_secs(600);
 
@@ -165,9 +162,8 @@ impl<'a> Scheduler<'a> {
         }
         running.begun = (begun, if begun == running.begun.0 { running.begun.1 + 1 } else { 0 });
         let slowest = Duration::from_millis(process.read(Field::SlowestMilliseconds)?);
-        let case_time = check.info.case_milliseconds.map(Duration::from_millis);
-        let least = if check.is_slow { USUAL_CASE_TIME } else { SUSPECT_TIME };
-        let case_time = case_time.unwrap_or(least.max(10 * slowest));
+        check.slowest = check.slowest.max(slowest);
+        let case_time = check.patience();
         let limit = if begun > 0 { case_time } else { TEST_TIME.max(case_time.saturating_mul(8)) };
         match status {
             Some(status) => self.finish(running, Loss::Died(status)),
@@ -198,7 +194,10 @@ impl<'a> Scheduler<'a> {
         check.time += started.elapsed();
         match searched {
             Some(searched) => check.searched.add(searched),
-            None => check.searched.tally.cases += process.read(Field::Cases)?,
+            None => {
+                check.searched.tally.cases += process.read(Field::Cases)?;
+                check.searched.tally.skipped += process.read(Field::Skipped)?;
+            }
         }
         let ending = match (ending, concludes) {
             (Some(ending), _) => Some(ending),

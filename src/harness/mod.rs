@@ -42,7 +42,7 @@ pub(crate) use progress::Progress;
 pub use report::{Counterexample, Minimality, Report};
 pub(crate) use search::STACK_BYTES;
 pub use settings::Settings;
-pub(crate) use settings::USUAL_CASE_TIME;
+pub(crate) use settings::{SLACK, USUAL_CASE_TIME, case_time_after};
 pub use source::Choices;
 pub(crate) use source::{NoCase, Recipe};
 pub(crate) use subject::{

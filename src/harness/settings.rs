@@ -9,6 +9,13 @@ use std::time::Duration;
 use super::{Interrupt, Progress};
 
 pub(crate) const USUAL_CASE_TIME: Duration = Duration::from_secs(30);
+/// A case may also take this many times as long as the slowest so far.
+pub(crate) const SLACK: u32 = 10;
+
+/// When a case is taken to hang, unless a limit is set.
+pub(crate) fn case_time_after(slowest: Duration) -> Duration {
+    USUAL_CASE_TIME.max(SLACK * slowest)
+}
 
 /// Asking the system takes longer than many a whole check.
 static CORES: LazyLock<usize> =

@@ -129,6 +129,21 @@ fn the_corpus_outlasts_a_kill_and_guards_under_cargo_test() {
 
 #[test]
 #[ignore = "builds a workspace twice; .ci/run runs it"]
+fn cases_that_the_reference_declines_end_no_search_and_fail_no_test() {
+    let scratch = Scratch::new();
+    let mut command = fuzz("outlasts --time 1s --jobs 2");
+    assert_mentions(&finish(command.env("STALL", scratch.path("stalled")), 0), &["agreed"]);
+    assert!(scratch.path("stalled").exists());
+
+    let corpus = "crosscheck-corpus/tests.outlasts_what_the_reference_declines-declines";
+    for number in 0..100 {
+        fs::write(app().join(format!("{corpus}/declined-{number}")), b"\xccck1\x3c").unwrap();
+    }
+    finish(in_workspace("cargo", "test --lib outlasts").env("CROSSCHECK_CASES", "50"), 0);
+}
+
+#[test]
+#[ignore = "builds a workspace twice; .ci/run runs it"]
 fn the_users_flags_and_wrapper_apply_and_a_mistake_is_named() {
     let scratch = Scratch::new().with_script("wrapper", r#"echo "$@" >>"$0.log"; exec "$@""#);
     let broken = finish(fuzz("--features broken").env("RUSTC_WRAPPER", scratch.path("wrapper")), 2);

@@ -142,6 +142,7 @@ impl<'a> Campaign<'a> {
         let mut schedule = Schedule::new(subject, settings, &deadline, &self.examples);
         let searched = search.run_in_rounds(&mut schedule);
         self.tally.add(&searched.tally);
+        report.is_mostly_skipped = searched.tally.skipped > searched.tally.cases / 2;
 
         match searched.compared {
             _ if settings.shard.1 > 1 => {}

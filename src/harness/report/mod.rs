@@ -58,6 +58,9 @@ pub struct Report {
     unit: Option<&'static str>,
     /// Among how many cases `distinct` was counted.
     told_apart: u64,
+    /// Whether the reference skipped most of the search's cases. Those of a corpus are not counted,
+    /// since a fuzzer's mutants may drift beyond it.
+    pub(crate) is_mostly_skipped: bool,
     /// Whether the fault is that the cases tested too little, which the report then shows.
     is_thin: bool,
     /// The user's tests that have run. They are among `cases`.
@@ -146,6 +149,7 @@ pub enum Minimality {
 
 /// A report starts as a fault, and agrees only once it is given evidence.
 impl Report {
+    const UNCOMPARED: &str = "nothing was compared";
     pub(crate) const NO_CASE: &str = "nothing was compared: no case was run";
     pub(crate) const MOSTLY_SKIPPED: &str = "the reference skipped most cases";
     pub(crate) const NO_LABEL: &str = "no case had a label that is required";
@@ -165,6 +169,7 @@ impl Report {
             labels: BTreeMap::new(),
             steps: BTreeMap::new(),
             told_apart: 0,
+            is_mostly_skipped: false,
             is_thin: false,
             replayed: 0,
             exhaustive_up_to: None,
@@ -196,7 +201,8 @@ impl Report {
         let fault = (cases == skipped).then(|| match cases {
             0 => Fault::new(Self::NO_CASE),
             _ => Fault::new(format!(
-                "nothing was compared: the reference could not afford any of {}",
+                "{}: the reference could not afford any of {}",
+                Self::UNCOMPARED,
                 count_of(cases, "case")
             )),
         });
@@ -212,6 +218,12 @@ impl Report {
             fault,
             ..self
         }
+    }
+
+    /// What went wrong in a replay. Unlike a search, that need not have compared anything.
+    #[cfg(any(crosscheck_fuzz, test))]
+    pub(crate) fn fault_of_replay(&self) -> Option<&Fault> {
+        self.fault.as_ref().filter(|fault| !fault.message.starts_with(Self::UNCOMPARED))
     }
 
     pub(super) fn with_thin_evidence(self, fault: Fault) -> Self {
@@ -297,6 +309,12 @@ mod tests {
         assert!(after(2, 2).fault.unwrap().message.ends_with("afford any of 2 cases"));
         let report = after(2, 1);
         assert_eq!((report.verdict(), report.skipped, report.distinct), (Verdict::Agreed, 1, None));
+    }
+
+    #[test]
+    fn a_replay_need_not_compare_anything() {
+        assert!([after(0, 0), after(1, 1)].iter().all(|it| it.fault_of_replay().is_none()));
+        assert!(after(1, 1).with_fault(Fault::new("it broke")).fault_of_replay().is_some());
     }
 
     #[test]

@@ -28,7 +28,7 @@ impl<I: Debug + Send + 'static, O: Debug> Problem<I, O> {
     ///
     /// # Panics
     ///
-    /// With the report, unless everything agrees and the reference afforded at least half of the
+    /// With the report, unless everything agrees and the reference afforded at least half of the new
     /// cases. Also if a variable is malformed, or starts with `CROSSCHECK_` and is none of these.
     #[track_caller]
     pub fn test(&self) {

@@ -12,8 +12,8 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use super::termination::{SLACK, TICK, Termination, case_time};
-use crate::harness::{Fault, Settings};
+use super::termination::{TICK, Termination, case_time};
+use crate::harness::{Fault, SLACK, Settings};
 use crate::library::libtest::current_test;
 use crate::library::wire::{Wire, from_line, to_line};
 

@@ -2,15 +2,13 @@
 
 use std::time::Duration;
 
-use crate::harness::{Failure, Settings, USUAL_CASE_TIME, Verdict};
+use crate::harness::{Failure, Settings, Verdict, case_time_after};
 
-/// Unless a limit is set, a case may take this many times as long as the slowest so far.
-pub(super) const SLACK: u32 = 10;
 /// Time is counted in ticks, so that a process that stood still is not taken to have hung.
 pub(super) const TICK: Duration = Duration::from_millis(50);
 
 pub(super) fn case_time(settings: &Settings, slowest: Duration) -> Duration {
-    settings.case_time.unwrap_or(USUAL_CASE_TIME.max(SLACK * slowest))
+    settings.case_time.unwrap_or(case_time_after(slowest))
 }
 
 pub(super) enum Termination {

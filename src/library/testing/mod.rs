@@ -78,8 +78,7 @@ pub(super) fn test(
         report.reproduce = Some(variables::command(settings, &amended, Some(&report)));
     }
     report.assert_agreed();
-    let has_compared_enough = is_corpus || report.skipped <= report.cases / 2;
-    assert!(has_compared_enough, "{}\n\n{report}", Report::MOSTLY_SKIPPED);
+    assert!(!report.is_mostly_skipped, "{}\n\n{report}", Report::MOSTLY_SKIPPED);
     if wants_report {
         return show_past_capture(&format!("\n{report}"));
     }

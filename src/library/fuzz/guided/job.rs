@@ -110,9 +110,9 @@ impl TestProcess<'_> {
 
     /// Sends the report's counterexample or fault, and returns whether it has one.
     fn send_failure(&self, report: &Report, is_isolated: bool) -> bool {
-        let Report { counterexample, fault, found_in, warnings, .. } = report.clone();
+        let Report { counterexample, found_in, warnings, .. } = report.clone();
         let file = if let FoundIn::Saved(path) = found_in { Some(path) } else { None };
-        let fault = fault.filter(|fault| fault.message != Report::NO_CASE);
+        let fault = report.fault_of_replay().cloned();
         let has_failed = counterexample.is_some() || fault.is_some();
         if has_failed {
             let ending = Ending { counterexample, fault, file, is_isolated, warnings };
@@ -234,6 +234,7 @@ impl TestProcess<'_> {
                 (is_unsaved, saving) = (true, if gain == Gain::New { started } else { saving });
             }
             field(Field::Cases).store(guided.tally.cases, Relaxed);
+            field(Field::Skipped).store(guided.tally.skipped, Relaxed);
             field(Field::SlowestMilliseconds).store(guided.slowest.as_millis() as u64, Relaxed);
             if is_unsaved && guided.now >= saving {
                 // The last attempt is the one that is reported.

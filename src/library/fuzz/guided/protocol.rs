@@ -26,6 +26,7 @@ pub(crate) enum Field {
     /// The process sets it once a case has failed, and then shrinks that.
     Failed,
     Cases,
+    Skipped,
     /// How many cases have taken a new branch or come nearer to one, since the corpus was loaded.
     Gains,
     /// How many blocks of the code under test have run.

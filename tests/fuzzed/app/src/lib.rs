@@ -14,7 +14,9 @@ pub fn grade(score: u32) -> &'static str {
 
 #[cfg(test)]
 mod tests {
+    use std::fs::File;
     use std::hint::black_box;
+    use std::time::Duration;
 
     use crosscheck::{Choices, Problem, property};
 
@@ -109,6 +111,21 @@ mod tests {
         let reference = |&number: &u64| (number == 0).then_some(());
         let problem = Problem::with_partial_reference("few", |it| it.int(..), reference);
         problem.solver("none", |_| ()).test();
+    }
+
+    /// The reference declines its example. A mutant of that stalls, unless the file is there already.
+    #[test]
+    fn outlasts_what_the_reference_declines() {
+        let reference = |&number: &u8| (!(60..=61).contains(&number)).then_some(());
+        let stall = |&number: &u8| {
+            if number == 61
+                && std::env::var_os("STALL").is_some_and(|it| File::create_new(it).is_ok())
+            {
+                std::thread::sleep(Duration::MAX);
+            }
+        };
+        let problem = Problem::with_partial_reference("declines", |it| it.any(), reference);
+        problem.solver("stalls", stall).example(|| 60_u8).test();
     }
 
     #[test]
