@@ -122,34 +122,34 @@ impl<A: Wire, B: Wire> Wire for (A, B) {
     }
 }
 
-/// A tape to replay needs only sites and values. Each site is spelt out once, and then numbered.
+/// A tape to replay needs only sites and values. A site is given as the distance back to a recent draw
+/// that had it too, or else as zero and then in full.
 impl Wire for Arc<[Choice]> {
     fn put(&self, numbers: &mut Vec<i128>) {
         put_tape(self, numbers);
     }
 
     fn take(numbers: Numbers<'_>) -> Option<Self> {
-        let (len, mut sites) = (usize::take(numbers)?, Vec::new());
-        let choice = |_| {
-            let (index, value) = <(usize, i128)>::take(numbers)?;
-            if index == sites.len() {
-                sites.push(Site::take(numbers)?);
-            }
-            Some(Choice { site: *sites.get(index)?, ..Choice::bare(value) })
-        };
-        (0..len).map(choice).collect()
+        let mut tape = Vec::<Choice>::new();
+        for place in 0..usize::take(numbers)? {
+            let (back, value) = <(usize, i128)>::take(numbers)?;
+            let site = match back {
+                0 => Site::take(numbers)?,
+                _ => tape[place.checked_sub(back)?].site,
+            };
+            tape.push(Choice { site, ..Choice::bare(value) });
+        }
+        Some(tape.into())
     }
 }
 
 fn put_tape(tape: &[Choice], numbers: &mut Vec<i128>) {
-    let mut sites = Vec::new();
+    const RECENT: usize = 63;
     tape.len().put(numbers);
-    for choice in tape {
-        let index = sites.iter().position(|&site| site == choice.site).unwrap_or(sites.len());
-        numbers.extend([index as i128, choice.value]);
-        if index == sites.len() {
-            sites.push(choice.site);
-            choice.site.put(numbers);
+    for (place, &Choice { site, value, .. }) in tape.iter().enumerate() {
+        match tape[..place].iter().rev().take(RECENT).position(|it| it.site == site) {
+            Some(between) => numbers.extend([between as i128 + 1, value]),
+            None => numbers.extend([0, value, site.0.into()]),
         }
     }
 }

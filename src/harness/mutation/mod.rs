@@ -26,14 +26,22 @@ pub(crate) fn mutate(
 ) -> Option<Spliced> {
     let mut mutator =
         Mutator { parent, tape: &parent.choices, donor: donor.unwrap_or(parent), literals, rng };
-    (0..ATTEMPTS).find_map(|_| match mutator.rng.u8(if donor.is_some() { 10..16 } else { 0..23 }) {
+    // The edits of lists and nodes come last, and those that copy are in the middle.
+    let has_parts = !parent.lists.is_empty() || !parent.nodes.is_empty();
+    let edits = match (donor, has_parts) {
+        (None, true) => 0..23,
+        (None, false) => 0..8,
+        (Some(_), true) => 6..12,
+        (Some(_), false) => 6..8,
+    };
+    (0..ATTEMPTS).find_map(|_| match mutator.rng.u8(edits.clone()) {
         0..6 => mutator.change_value(),
-        6..9 => mutator.insert_new_item(),
-        9 => mutator.redraw_span(),
-        10 => mutator.copy_value(),
-        11 | 12 => mutator.copy_items(),
-        13 | 14 => mutator.copy_node(),
-        15 => mutator.copy_draws(),
+        6 => mutator.copy_value(),
+        7 => mutator.copy_draws(),
+        8 | 9 => mutator.copy_items(),
+        10 | 11 => mutator.copy_node(),
+        12..15 => mutator.insert_new_item(),
+        15 => mutator.redraw_span(),
         16 | 17 => mutator.delete_items(),
         18 => mutator.move_item(),
         19 => mutator.wrap_node(),

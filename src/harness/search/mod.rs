@@ -3,13 +3,10 @@
 //! It goes in *rounds*: chunks are dealt, run in any order, and added up in the order of the deal.
 //! Only then may their outcomes decide what the next round deals.
 
-#[cfg(any(crosscheck_fuzz, test))]
-#[cfg_attr(test, allow(dead_code, reason = "the rest is for `crosscheck fuzz`"))]
-mod corpus;
 mod full_size;
 #[cfg(any(crosscheck_fuzz, test))]
 #[cfg_attr(test, allow(dead_code, reason = "the rest is for `crosscheck fuzz`"))]
-mod guided;
+pub(crate) mod guided;
 mod ladder;
 mod ledger;
 mod random;
@@ -25,14 +22,10 @@ use ledger::{Checked, Ledger};
 pub(crate) use random::Domain;
 pub(super) use random::{extreme_case, random_case, with_tape};
 pub(crate) use random_share::{RandomShare, work_of};
+#[cfg(crosscheck_fuzz)]
+pub(crate) use sampler::describe_best;
 pub(super) use schedule::Schedule;
 pub(crate) use threads::STACK_BYTES;
-#[cfg(crosscheck_fuzz)]
-pub(crate) use {
-    corpus::{Entry, Feature, Gain},
-    guided::{Guided, Run, Sensor, Suspect},
-    sampler::describe_best,
-};
 
 use super::deadline::Deadline;
 use super::source::{Seed, Spliced};

@@ -165,8 +165,18 @@ impl<'a> Choices<'a> {
         Self::new(Source::Replay(replay))
     }
 
-    pub(crate) fn for_corpus(self) -> Self {
-        Self { is_for_corpus: true, ..self }
+    pub(crate) fn for_corpus(mut self) -> Self {
+        self.prepare_for_corpus(true);
+        self
+    }
+
+    /// Unless it `keeps_tape`, the record gets only the input's size.
+    #[inline]
+    pub(crate) fn prepare_for_corpus(&mut self, keeps_tape: bool) {
+        (self.is_for_corpus, self.keeps_tape) = (keeps_tape, keeps_tape);
+        if let (Source::Spliced(splice), true) = (&self.source, keeps_tape) {
+            self.record.choices.reserve(splice.tape.choices.len() + 4);
+        }
     }
 
     pub(crate) fn from_bytes(bytes: &'a [u8]) -> Self {
@@ -265,15 +275,20 @@ impl<'a> Choices<'a> {
         );
         let site = self.label.at(Location::caller());
         let bounds = Choice { value: low, low, high, site, origin };
-        // Nearly every draw of a search is a list item that is left to chance, and is not recorded.
-        if !self.keeps_tape
-            && self.is_free()
-            && self.enclosed > 0
-            && let Source::Random(swarm, _) = &mut self.source
-        {
-            let value = bounds.widen(swarm.next(Bounds::of(bounds), random));
-            self.record.count(value);
-            return value;
+        // Nearly every draw of a search is a list item that is not recorded.
+        if !self.keeps_tape && self.is_free() && self.enclosed > 0 {
+            let value = match &mut self.source {
+                Source::Random(swarm, _) => {
+                    Some(bounds.widen(swarm.next(Bounds::of(bounds), &random)))
+                }
+                #[cfg(crosscheck_fuzz)]
+                Source::Spliced(splice) => splice.recorded(bounds),
+                _ => None,
+            };
+            if let Some(value) = value {
+                self.record.count(value);
+                return value;
+            }
         }
         self.draw_with_care(origin, low, high, site, random)
     }

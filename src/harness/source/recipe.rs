@@ -30,6 +30,7 @@ impl Recipe {
         if let Self::Random(seed) | Self::Mutant(_, seed) = self { seed.extreme } else { None }
     }
 
+    #[inline]
     pub fn choices(&self) -> Choices<'_> {
         match self {
             Self::Random(seed) => Choices { keeps_tape: true, ..Choices::random(*seed) },
@@ -39,8 +40,8 @@ impl Recipe {
                 // One edited length could otherwise make an input of any size.
                 let most = 2 * tape.choices.len() + 64;
                 let mut choices = Choices::new(Source::Spliced(Splice::new(tape, *seed)));
-                choices.record.choices.reserve(tape.choices.len() + 4);
-                Choices { bound: Layer { outer_draws: most, ..Layer::of(most) }, ..choices }
+                choices.bound = Layer { outer_draws: most, ..Layer::of(most) };
+                choices
             }
             Self::Bytes(bytes) => Choices::from_bytes(bytes),
             Self::Text(..) => Choices::replay(&[]),

@@ -143,14 +143,6 @@ mod library {
         (before.len(), words)
     }
 
-    /// Whether `words` have any of the bits of `masks`. Loading atomics one by one takes far longer.
-    pub fn overlap(words: &[AtomicU64; 8], masks: &[u64; 8]) -> bool {
-        // SAFETY: the types have one layout. A thread that outlives its case may race with this read as
-        // it does with the other threads' counting, and the answer only steers the search.
-        let words = unsafe { ptr::from_ref(words).cast::<[u64; 8]>().read() };
-        (0..8).fold(0, |any, at| any | words[at] & masks[at]) != 0
-    }
-
     /// The address of each counter's block, and flags.
     pub fn blocks() -> &'static [[usize; 2]] {
         let start = CROSSCHECK_PROBES.table.load(Relaxed);

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io, process};
 
-use crate::harness::search::Entry;
+use crate::harness::search::guided::corpus::Entry;
 use crate::library::fuzz::entry;
 use crate::library::testing::{corpus_files, stable_hash};
 

@@ -15,7 +15,9 @@ use super::coverage::Coverage;
 use super::folder::CorpusFolder;
 use super::protocol::{self, CheckId, CheckInfo, Ending, Field, Job, Reply, Slice, SliceResult};
 use crate::harness::report::FoundIn;
-use crate::harness::search::{Gain, Guided, Run, Suspect, describe_best};
+use crate::harness::search::describe_best;
+use crate::harness::search::guided::corpus::Gain;
+use crate::harness::search::guided::{Guided, Run, Suspect};
 use crate::harness::{Recipe, Report, Settings, store};
 use crate::library::check::Check;
 use crate::library::fuzz::entry;
@@ -200,7 +202,7 @@ impl TestProcess<'_> {
             recipes
                 .into_iter()
                 .flatten()
-                .map(|recipe| guided.run(recipe, false))
+                .map(|recipe| guided.run(&recipe))
                 .collect::<Result<Vec<_>, _>>()
         };
         let load =
@@ -217,7 +219,7 @@ impl TestProcess<'_> {
             };
         load(guided, folder, true)?;
         for index in 0..self.check.subject().examples {
-            guided.run(Recipe::example(index, None), false)?;
+            guided.run(&Recipe::example(index, None))?;
         }
         let imports = slice.import.iter().flat_map(|folder| files_in(folder).unwrap_or_default());
         for file in imports.take_while(|_| !is_stopped()) {
@@ -247,6 +249,6 @@ impl TestProcess<'_> {
                 sharing = guided.now + SHARING;
             }
         }
-        Ok(())
+        guided.finish()
     }
 }

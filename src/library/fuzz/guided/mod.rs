@@ -3,6 +3,8 @@
 #[cfg(crosscheck_fuzz)]
 mod callbacks;
 #[cfg(crosscheck_fuzz)]
+mod counters;
+#[cfg(crosscheck_fuzz)]
 mod coverage;
 #[cfg(crosscheck_fuzz)]
 mod folder;

@@ -52,6 +52,10 @@ impl Probes {
     pub fn compared(&self, address: usize, one: u64, other: u64, bytes: u32) {
         let mask = u64::MAX >> (64 - 8 * bytes);
         let (one, other, slot) = (one & mask, other & mask, slot_of(address));
+        // The operands of most comparisons, such as a loop's, have soon been equal.
+        if self.nearness[slot].load(Relaxed) == EQUAL {
+            return self.log(address, one, other, bytes);
+        }
         let distance = (one.wrapping_sub(other) & mask).min(other.wrapping_sub(one) & mask);
         self.came_near(address, slot, EQUAL - bucket(distance));
         // Beyond a few bits, this would only lead towards constants such as `isize::MAX`.

@@ -2,15 +2,21 @@
 //!
 //! It runs one case at a time, since that is how coverage is measured.
 
+pub(crate) mod corpus;
+pub(crate) mod sensor;
+#[cfg(test)]
+mod tests;
+
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use super::corpus::{Corpus, Feature, Gain};
+use self::corpus::{Corpus, Feature, Gain};
+use self::sensor::{Scan, Sensor};
 use super::{RandomShare, work_of};
-use crate::harness::mutation::{self, Comparison, Hint};
+use crate::harness::mutation::{self, Hint};
 use crate::harness::source::{Literals, Seed, Spliced};
 use crate::harness::{Fault, Finding, NoCase, Outcome, Purpose, Recipe, Record, Subject, Tally};
 
@@ -21,20 +27,10 @@ const TURN: i64 = 4_000;
 const LONGEST_TURN: Duration = Duration::from_millis(10);
 /// After its first turn, an entry has its comparisons logged in one of this many.
 const LOGGING_ODDS: u32 = 16;
+/// One mutant in this many is recorded. Any other runs again if it is to be kept.
+const RECORDING_ODDS: u8 = 4;
 /// An input may grow as far as it would stay within this, were its time cubic in its size.
 const MOST_SECONDS: f64 = 0.25;
-
-/// Watches the code under test.
-pub(crate) trait Sensor {
-    /// A case begins, and may never return. Its comparisons are to be logged if it `logs`.
-    fn begin(&mut self, recipe: &Recipe, logs: bool);
-
-    /// Adds what the case has done to `features`.
-    fn end(&mut self, features: &mut Vec<Feature>);
-
-    /// The comparisons of the last case that was logged.
-    fn comparisons(&mut self) -> Vec<Comparison>;
-}
 
 /// A case that failed, or on which something else went wrong.
 pub(crate) struct Suspect {
@@ -65,9 +61,12 @@ pub(crate) struct Guided<'a, S> {
     pub slowest: Duration,
     first: FirstCases,
     turn: Option<Turn>,
-    /// The record of the last case.
+    /// The record of the last case, if it kept one, and how much work that case was.
     latest: Option<Record>,
+    work: usize,
     features: Vec<Feature>,
+    /// The cases that are to run again, since one of them has run new code.
+    repeats: Vec<Recipe>,
 }
 
 #[derive(Default)]
@@ -106,24 +105,32 @@ impl<'a, S: Sensor> Guided<'a, S> {
             first,
             turn,
             latest,
+            work: 0,
             features,
+            repeats: Vec::new(),
         }
     }
 
     /// Runs the next case.
     #[inline]
     pub fn step(&mut self) -> Result<Run, Box<Suspect>> {
+        if let Some(recipe) = self.repeats.pop() {
+            return self.run_case(&recipe, Scan::Known, false);
+        }
         let is_starting = self.first.tried < FIRST_RANDOM_CASES;
         if self.random.is_due() || is_starting || self.corpus.entries.is_empty() {
             let (seed, began) = (self.random.next(&mut self.rng), self.now);
             let before = (self.tally.cases, self.tally.skipped);
-            let run = self.run(Recipe::Random(seed), false);
+            let run = match is_starting || self.corpus.entries.is_empty() {
+                true => self.run(&Recipe::Random(seed)),
+                false => self.run_case(&Recipe::Random(seed), Scan::Known, false),
+            };
             if is_starting {
                 self.first.tried += 1;
                 self.first.cases += self.tally.cases - before.0;
                 self.first.skipped += self.tally.skipped - before.1;
             } else {
-                self.random.count_random(self.work());
+                self.random.count_random(self.work);
             }
             self.random.took(self.now - began, self.latest.as_ref());
             return run;
@@ -139,11 +146,7 @@ impl<'a, S: Sensor> Guided<'a, S> {
         let tape = match turn.hints.pop() {
             Some(hint) => hint.apply(&turn.parent, rng),
             None => {
-                // Some features are two edits away.
-                let latest = self
-                    .latest
-                    .as_ref()
-                    .filter(|it| it.size.items <= turn.room && rng.u8(..4) == 0);
+                let latest = self.latest.as_ref().filter(|it| it.size.items <= turn.room);
                 let donor = (rng.u8(..8) == 0).then(|| rng.choice(&self.corpus.entries)).flatten();
                 mutation::mutate(
                     latest.unwrap_or(&turn.parent),
@@ -154,10 +157,10 @@ impl<'a, S: Sensor> Guided<'a, S> {
             }
         };
         let recipe = tape.map(|tape| Recipe::Mutant(Arc::new(tape), Seed::new(rng.u64(..))));
-        let run = recipe.map_or(Ok(Run::NoCase), |recipe| self.run(recipe, false));
-        let work = self.work();
-        self.random.count_mutant(work);
-        self.turn.iter_mut().for_each(|turn| turn.work_left -= work as i64);
+        let run =
+            recipe.map_or(Ok(Run::NoCase), |recipe| self.run_case(&recipe, Scan::Known, false));
+        self.random.count_mutant(self.work);
+        self.turn.iter_mut().for_each(|turn| turn.work_left -= self.work as i64);
         run
     }
 
@@ -165,12 +168,27 @@ impl<'a, S: Sensor> Guided<'a, S> {
         self.first.cases >= FIRST_RANDOM_CASES / 2 && self.first.skipped > self.first.cases / 2
     }
 
-    /// The work of the last case.
-    fn work(&self) -> usize {
-        work_of(self.latest.as_ref().map_or(0, |record| record.drawn))
+    /// Call this last, so that the corpus has an entry for all the code that was run.
+    pub fn finish(&mut self) -> Result<(), Box<Suspect>> {
+        self.catch_up();
+        (0..self.repeats.len()).try_for_each(|_| self.step().map(drop))
+    }
+
+    /// Finds out whether the latest cases have run new code. If so, they are the next to run.
+    fn catch_up(&mut self) {
+        for mut recipe in self.sensor.missed_cases().into_iter().rev() {
+            if let Recipe::Random(seed) = &mut recipe {
+                seed.literals = self.literals;
+            }
+            self.repeats.push(recipe);
+        }
     }
 
     fn start_turn(&mut self) -> Result<Run, Box<Suspect>> {
+        self.catch_up();
+        if !self.repeats.is_empty() {
+            return Ok(Run::NoCase);
+        }
         if let Some(Turn { id, work_left, .. }) = self.turn.take()
             && let Some(entry) = self.corpus.entries.iter_mut().find(|entry| entry.id == id)
         {
@@ -184,7 +202,7 @@ impl<'a, S: Sensor> Guided<'a, S> {
         let (mut run, mut hints) = (Run::NoCase, Vec::new());
         if is_first || self.rng.u32(..LOGGING_ODDS) == 0 {
             let tape = Arc::new(Spliced::whole(parent.choices.clone()));
-            run = self.run(Recipe::Mutant(tape, Seed::new(0)), true)?;
+            run = self.run_case(&Recipe::Mutant(tape, Seed::new(0)), Scan::Known, true)?;
             hints = mutation::hints(&parent, self.sensor.comparisons(), room, &mut self.rng);
         }
         self.latest = None;
@@ -194,12 +212,24 @@ impl<'a, S: Sensor> Guided<'a, S> {
     }
 
     /// Runs one case, and keeps it if it gains anything.
+    pub fn run(&mut self, recipe: &Recipe) -> Result<Run, Box<Suspect>> {
+        self.catch_up();
+        self.run_case(recipe, Scan::Whole, false)
+    }
+
     #[inline]
-    pub fn run(&mut self, recipe: Recipe, logs: bool) -> Result<Run, Box<Suspect>> {
+    fn run_case(&mut self, recipe: &Recipe, scan: Scan, logs: bool) -> Result<Run, Box<Suspect>> {
         let subject = &self.subject;
-        self.sensor.begin(&recipe, logs);
-        let (mut made, record) = subject.generator.run(recipe.choices().for_corpus());
-        made.iter_mut().for_each(|case| case.measure(&record));
+        self.sensor.begin(recipe, logs);
+        let mut choices = recipe.choices();
+        // Some features are two edits away, so a few mutants keep a tape for the next to start from.
+        let is_recorded =
+            !matches!(recipe, Recipe::Mutant(..)) || self.rng.u8(..RECORDING_ODDS) == 0;
+        choices.prepare_for_corpus(is_recorded);
+        let mut made = choices.run(|choices| subject.generator.generate(choices));
+        let record = choices.record();
+        made.iter_mut().for_each(|case| case.measure(record));
+        (self.latest, self.work) = (None, work_of(record.drawn));
         let fingerprint = record.fingerprint.0.to_le_bytes();
         let is_thorough =
             self.first.tried < FIRST_RANDOM_CASES && matches!(recipe, Recipe::Random(_));
@@ -207,20 +237,22 @@ impl<'a, S: Sensor> Guided<'a, S> {
         let judged = made
             .and_then(|case| Ok((subject.evaluate(&case, purpose).map_err(NoCase::Fault)?, case)));
         self.features.clear();
-        self.sensor.end(&mut self.features);
+        self.sensor.end(scan, &mut self.features);
         let began = std::mem::replace(&mut self.now, Instant::now());
-        self.slowest = self.slowest.max(self.now - began);
+        let time = self.now - began;
+        self.slowest = self.slowest.max(time);
 
         let (outcome, case) = match judged {
             Ok((Outcome { failure: Some(failure), .. }, case)) => {
                 let finding = Ok(Finding { case, record: None, failure: *failure });
-                return Err(Suspect { recipe, finding }.into());
+                return Err(Suspect { recipe: recipe.clone(), finding }.into());
             }
-            Err(NoCase::Fault(fault)) => return Err(Suspect { recipe, finding: Err(fault) }.into()),
+            Err(NoCase::Fault(fault)) => {
+                return Err(Suspect { recipe: recipe.clone(), finding: Err(fault) }.into());
+            }
             Ok(passed) => passed,
             Err(why) => {
                 self.tally.rejected += u64::from(matches!(why, NoCase::Rejected));
-                self.latest = None;
                 return Ok(Run::NoCase);
             }
         };
@@ -228,88 +260,26 @@ impl<'a, S: Sensor> Guided<'a, S> {
         if let Some(score) = outcome.score {
             self.features.push(Feature::of_score(score));
             if self.best.as_ref().is_none_or(|best| score > best.0) {
-                self.best = Some((score, recipe));
+                self.best = Some((score, recipe.clone()));
             }
         }
-        let run = self.corpus.gain(&self.features, record.drawn).map_or(Run::Passed, |gain| {
-            let seconds = (self.now - began).as_secs_f64();
-            Run::Gained(gain, self.corpus.add(Rc::new(record.clone()), &self.features, seconds))
+        let gain = self.corpus.gain(&self.features, record.drawn);
+        if is_recorded {
+            self.latest = Some(choices.into_record());
+        }
+        Ok(gain.map_or(Run::Passed, |gain| Run::Gained(gain, self.keep(recipe, time))))
+    }
+
+    /// Adds the latest case to the corpus, and returns its id.
+    #[cold]
+    fn keep(&mut self, recipe: &Recipe, time: Duration) -> u32 {
+        let record = self.latest.clone().unwrap_or_else(|| {
+            self.sensor.begin(recipe, false);
+            let (_, record) = self.subject.generator.run(recipe.choices().for_corpus());
+            self.sensor.end(Scan::Known, &mut Vec::new());
+            self.now = Instant::now();
+            record
         });
-        self.latest = Some(record);
-        Ok(run)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::cell::{Cell, RefCell};
-
-    use super::*;
-    use crate::harness::*;
-
-    /// It fails on a long list that starts in one way, and tells how far it has matched that.
-    #[derive(Default)]
-    struct Lock {
-        matched: Cell<u32>,
-        compared: RefCell<Vec<Comparison>>,
-    }
-
-    impl Generator for Lock {
-        fn generate(&self, choices: &mut Choices<'_>) -> Result<Case, NoCase> {
-            Ok(Case::new(choices.vec(.., |it| it.int::<u64>(..))))
-        }
-    }
-
-    impl Oracle for Lock {
-        fn check(&self, case: &Case, _: Purpose<'_>) -> Result<Outcome, Fault> {
-            let list = case.input::<Vec<u64>>();
-            let gap = list.get(1).zip(list.get(2)).map(|(one, other)| other.wrapping_sub(*one));
-            let pairs = [
-                (list.first().copied(), 0x5eed_f00d),
-                (gap, 77_001),
-                (Some(list.len() as u64), 23_456),
-            ];
-            let pairs = pairs.into_iter().map_while(|(found, wanted)| Some([found?, wanted]));
-            let matched = pairs.clone().take_while(|[found, wanted]| found == wanted).count();
-            let compared =
-                pairs.take(matched + 1).map(|operands| Comparison::Numbers { operands, bytes: 8 });
-            self.matched.set(matched as u32);
-            self.compared.replace(compared.collect());
-            let failure = (matched == 3).then(|| Failure::new(Verdict::WrongAnswer, "lock").into());
-            Ok(Outcome { failure, ..Outcome::default() })
-        }
-    }
-
-    impl View for Lock {}
-
-    impl Sensor for &Lock {
-        fn begin(&mut self, _: &Recipe, _: bool) {}
-
-        fn end(&mut self, features: &mut Vec<Feature>) {
-            features.push(Feature {
-                key: 1 + self.matched.get(),
-                level: 1 + self.compared.borrow().len() as u64,
-            });
-            // As a real sensor would, for the distance between the operands.
-            if let [_, _, Comparison::Numbers { operands: [len, wanted], .. }] =
-                self.compared.borrow()[..]
-            {
-                features.push(Feature { key: 9, level: (1 << 20) - len.abs_diff(wanted) });
-            }
-        }
-
-        fn comparisons(&mut self) -> Vec<Comparison> {
-            self.compared.take()
-        }
-    }
-
-    #[test]
-    fn comparisons_lead_to_a_constant_a_difference_and_a_length() {
-        for seed in 0..5 {
-            let lock = Lock::default();
-            let subject = Subject::new("", &lock, &lock, &lock, Effort::FUNCTION);
-            let mut guided = Guided::new(subject, &lock, seed, Literals::NONE);
-            assert!((0..100_000).any(|_| guided.step().is_err()), "seed {seed}");
-        }
+        self.corpus.add(record.into(), &self.features, time.as_secs_f64())
     }
 }
