@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 use std::hint::black_box;
 
-use libfuzzer_sys::arbitrary::{self, Arbitrary};
+use arbitrary::Arbitrary;
 
 #[derive(Debug, Clone, Copy, PartialEq, Arbitrary)]
 pub enum Call {
@@ -16,6 +16,13 @@ pub enum Call {
     Lock,
     Unlock,
     Sync,
+}
+
+impl Call {
+    pub const ALL: [Self; 8] = {
+        use Call::*;
+        [Open, Close, Read, Write, Seek, Lock, Unlock, Sync]
+    };
 }
 
 /// Twelve calls in one order, with none between them.

@@ -32,11 +32,9 @@ pub enum Input {
 }
 
 fn generator() -> fn(&mut Choices<'_>) -> Input {
-    use Call::*;
-    const CALLS: [Call; 8] = [Open, Close, Read, Write, Seek, Lock, Unlock, Sync];
     const FAR: i64 = 10_i64.pow(15);
     match BUG.as_str() {
-        "protocol" => |it| Input::Protocol(it.vec(.., |it| it.pick(&CALLS))),
+        "protocol" => |it| Input::Protocol(it.vec(.., |it| it.pick(&Call::ALL))),
         "cache" => |it| Input::Cache(it.vec(.., operation)),
         "constants" => |it| {
             Input::Constants(

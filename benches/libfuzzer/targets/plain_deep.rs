@@ -4,8 +4,8 @@
 use std::hint::black_box;
 use std::sync::LazyLock;
 
+use arbitrary::{Arbitrary, Unstructured};
 use crosscheck_libfuzzer::{BUG, deep};
-use libfuzzer_sys::arbitrary::{Arbitrary, Unstructured};
 
 static TARGET: LazyLock<fn(&[u8])> = LazyLock::new(target);
 

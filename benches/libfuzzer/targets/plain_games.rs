@@ -7,10 +7,10 @@ mod bugs;
 
 use std::collections::BTreeSet;
 
+use arbitrary::{Arbitrary, Unstructured};
 use crosscheck::cannon::{Board, Cell, automaton};
 use crosscheck::chess::{Kind, Piece, Position, Square, bitboard};
 use crosscheck_libfuzzer::BUG;
-use libfuzzer_sys::arbitrary::{self, Arbitrary, Unstructured};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let bytes = Unstructured::new(bytes);
