@@ -2,6 +2,9 @@
 //!
 //! `CROSSCHECK_CASES` and `CROSSCHECK_SEED` widen the run.
 
+#[allow(dead_code)]
+#[path = "../src/mangling.rs"]
+mod mangling;
 #[path = "../fuzz/src/lib.rs"]
 mod reading;
 
@@ -12,7 +15,7 @@ use std::{env, fs};
 
 use arbitrary::{Arbitrary, Unstructured};
 use crosscheck::contest::Contest;
-use crosscheck::{Settings, Verdict};
+use crosscheck::{Choices, Settings, Verdict, property};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestError, TestRunner};
 
@@ -44,6 +47,11 @@ macro_rules! suite {
             #[test]
             fn the_format_round_trips() {
                 super::round_trip(&CONTEST);
+            }
+
+            #[test]
+            fn a_mangled_file_reads_consistently() {
+                super::read_mangled_files(&CONTEST, $solver::solve);
             }
 
             #[test]
@@ -124,21 +132,35 @@ fn round_trip<I: Debug + Send + PartialEq, O: Answer>(game: Game<I, O>) {
     outcome.unwrap();
 }
 
+fn read_mangled_files<I: Debug + PartialEq, O: Answer>(game: Game<I, O>, solve: fn(&I) -> O) {
+    let samples = corpus(game, "reads", "seed-");
+    property(|choices| {
+        let bytes = mangling::bytes(choices, &samples, "0 1 64 65 B C E F K A1-Q h8 -");
+        reading::assert_reads_consistently(game, solve, &bytes);
+    })
+    .test_with(&mangling::briefly(300));
+}
+
+/// The files of a target of `cargo fuzz` whose names have a `prefix`, in a fixed order.
+fn corpus<I, O>(game: Game<I, O>, target: &str, prefix: &str) -> Vec<Vec<u8>> {
+    let folder = format!("fuzz/corpus/{}_{target}", game.name());
+    let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(&folder)).unwrap();
+    let files =
+        files.map(Result::unwrap).filter(|it| it.file_name().to_string_lossy().starts_with(prefix));
+    let mut contents = Vec::from_iter(files.map(|file| fs::read(file.path()).unwrap()));
+    assert!(!contents.is_empty(), "{folder} is empty");
+    contents.sort();
+    contents
+}
+
 fn replay_corpus<I, O: Answer>(game: Game<I, O>, solve: fn(&I) -> O)
 where
     I: Debug + Send + PartialEq + for<'a> Arbitrary<'a>,
 {
-    let corpus = |target: &str| {
-        let folder = format!("fuzz/corpus/{}_{target}", game.name());
-        let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(&folder)).unwrap();
-        let contents: Vec<_> = files.map(|file| fs::read(file.unwrap().path()).unwrap()).collect();
-        assert!(!contents.is_empty(), "{folder} is empty");
-        contents
-    };
     game.problem().test_corpus(format!("fuzz/corpus/{}_agrees", game.name()));
     let input = |bytes: &Vec<u8>| I::arbitrary(&mut Unstructured::new(bytes)).unwrap();
-    let inputs: Vec<I> = corpus("agrees").iter().map(input).collect();
-    for bytes in corpus("reads").into_iter().chain([game.write(&inputs).into_bytes()]) {
+    let inputs: Vec<I> = corpus(game, "agrees", "").iter().map(input).collect();
+    for bytes in corpus(game, "reads", "").into_iter().chain([game.write(&inputs).into_bytes()]) {
         reading::assert_reads_consistently(game, solve, &bytes);
     }
 }

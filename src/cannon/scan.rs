@@ -15,11 +15,7 @@ use crate::text::Scanned;
 const BLOCK: usize = 64;
 
 /// Appends the answers to the clean lines that `bytes` starts with, up to `most` of them.
-pub(super) fn scan(bytes: &[u8], most: usize, answers: &mut Vec<u32>) -> Scanned {
-    scan_at(Level::new(), bytes, most, answers)
-}
-
-fn scan_at(level: Level, bytes: &[u8], most: usize, answers: &mut Vec<u32>) -> Scanned {
+pub(super) fn scan(level: Level, bytes: &[u8], most: usize, answers: &mut Vec<u32>) -> Scanned {
     dispatch!(level, simd => scan_with(simd, bytes, most, answers))
 }
 
@@ -122,15 +118,15 @@ mod tests {
     use super::*;
     use crate::cannon::samples::{every_board, long_boards};
     use crate::cannon::{CONTEST, automaton};
-    use crate::contest::{Contest, Method};
+    use crate::contest::{Contest, LEVELS, Method};
 
     /// What the scan makes of `text`, which must be the same with and without vector instructions.
     fn scanned(text: impl AsRef<[u8]>, most: usize) -> (Vec<u32>, Scanned) {
         let (mut answers, mut portable) = (Vec::new(), Vec::new());
-        let scanned = scan(text.as_ref(), most, &mut answers);
-        for level in [Level::baseline(), Level::fallback()] {
+        let scanned = scan(Level::new(), text.as_ref(), most, &mut answers);
+        for &level in &*LEVELS {
             portable.clear();
-            assert_eq!(scan_at(level, text.as_ref(), most, &mut portable), scanned);
+            assert_eq!(scan(level, text.as_ref(), most, &mut portable), scanned);
             assert_eq!(portable, answers);
         }
         (answers, scanned)

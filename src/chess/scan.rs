@@ -47,8 +47,8 @@ const fn word(bytes: &[u8]) -> u64 {
     u64::from_le_bytes(word)
 }
 
-pub(super) fn scan(bytes: &[u8], most: usize, answers: &mut Vec<u32>) -> Scanned {
-    dispatch!(Level::new(), simd => scan_with(simd, bytes, most, answers))
+pub(super) fn scan(level: Level, bytes: &[u8], most: usize, answers: &mut Vec<u32>) -> Scanned {
+    dispatch!(level, simd => scan_with(simd, bytes, most, answers))
 }
 
 // Everything from here down is inlined by force, or it would be compiled without the caller's
@@ -187,7 +187,7 @@ mod tests {
 
     use super::*;
     use crate::chess::{CONTEST, Piece, Position, Square, format, reference};
-    use crate::contest::{Contest, Method};
+    use crate::contest::{Contest, LEVELS, Method};
     use crate::text::Trickle;
 
     const ENDINGS: [&str; 2] = ["\n", "\r\n"];
@@ -206,10 +206,10 @@ mod tests {
     /// What [`scan`] does, once every instruction set has been seen to do the same.
     fn scan_at_every_level(bytes: &[u8], most: usize) -> (Vec<u32>, Scanned) {
         let mut answers = Vec::new();
-        let scanned = scan(bytes, most, &mut answers);
-        for level in vector::every_level() {
+        let scanned = scan(Level::new(), bytes, most, &mut answers);
+        for &level in &*LEVELS {
             let mut others = Vec::new();
-            let other = dispatch!(level, simd => scan_with(simd, bytes, most, &mut others));
+            let other = scan(level, bytes, most, &mut others);
             assert_eq!((&others, other), (&answers, scanned), "{level:?}");
         }
         (answers, scanned)

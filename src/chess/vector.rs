@@ -74,30 +74,13 @@ fn lanes<S: Simd>(simd: S, value: impl Fn(&Direction) -> u64) -> u64x8<S> {
     )
 }
 
-/// Every instruction set that this processor has, and plain Rust.
-#[cfg(test)]
-pub(super) fn every_level() -> Vec<Level> {
-    let best = Level::new();
-    let mut levels = vec![best, Level::fallback()];
-    #[cfg(target_arch = "x86_64")]
-    levels.extend(
-        [
-            best.as_avx512().and(best.as_avx2()).map(Level::Avx2),
-            best.as_avx2().and(best.as_sse4_2()).map(Level::Sse4_2),
-            best.as_sse4_2().and(best.as_sse2()).map(Level::Sse2),
-        ]
-        .into_iter()
-        .flatten(),
-    );
-    levels
-}
-
 #[cfg(test)]
 mod tests {
     use std::iter;
 
     use super::*;
     use crate::chess::{Kind, Piece, Square, reference};
+    use crate::contest::LEVELS;
 
     /// The squares that `kind` reaches from `square` on an empty board.
     fn reach(square: Square, kind: Kind) -> Vec<Square> {
@@ -115,7 +98,6 @@ mod tests {
     /// Puts `kind` on every square, with blockers on every subset of the squares that `lines`
     /// reaches from there, and tells how many positions that made.
     fn check_every_pattern(kind: Kind, lines: Kind) -> usize {
-        let levels = every_level();
         let mut checked = 0;
         for square in squares() {
             let attacker = Piece { square, kind };
@@ -126,7 +108,7 @@ mod tests {
                     kind: Kind::ALL[(pattern + n) % Kind::ALL.len()],
                 });
                 let position = Position::new(iter::once(attacker).chain(blockers)).unwrap();
-                check(&position, attacker, &levels);
+                check(&position, attacker);
                 checked += 1;
             }
         }
@@ -134,7 +116,7 @@ mod tests {
     }
 
     /// The reference vouches for the attacker's victims, and the list for every count.
-    fn check(position: &Position, attacker: Piece, levels: &[Level]) {
+    fn check(position: &Position, attacker: Piece) {
         let captures = bitboard::captures(position);
         let listed = captures.iter().filter(|capture| capture.attacker == attacker.square);
         let victims = position
@@ -146,7 +128,7 @@ mod tests {
 
         let board = Bitboards::from(position);
         assert_eq!(bitboard::count(&board) as usize, captures.len(), "{position}");
-        for &level in levels {
+        for &level in &*LEVELS {
             let count = dispatch!(level, simd => count_in_lanes(simd, &board));
             assert_eq!(count as usize, captures.len(), "{position} with {level:?}");
         }

@@ -4,14 +4,17 @@
 mod files;
 #[cfg(feature = "cli")]
 mod game;
+mod levels;
 mod problem;
 mod solve;
 
 use std::io::Read;
 use std::ops::RangeInclusive;
 
+use fearless_simd::Level;
 #[cfg(feature = "cli")]
 pub(crate) use game::Game;
+pub(crate) use levels::LEVELS;
 pub(crate) use problem::{Label, Law, Sizes, Solver};
 pub use solve::{Method, SolveError};
 
@@ -67,7 +70,7 @@ pub struct Contest<I: 'static, O: 'static> {
     pub(crate) scan: Option<Scan<O>>,
 }
 
-type Scan<O> = fn(&[u8], usize, &mut Vec<O>) -> Scanned;
+type Scan<O> = fn(Level, &[u8], usize, &mut Vec<O>) -> Scanned;
 
 impl<I, O> Contest<I, O> {
     /// The name that the command line knows this problem by.
@@ -135,7 +138,7 @@ impl<'a> CaseFile<'a> {
     fn scan<O>(&mut self, scan: Scan<O>, answers: &mut Vec<O>) {
         let most = usize::try_from(self.announced - self.taken).unwrap_or(usize::MAX);
         let before = answers.len();
-        self.reader.scan(|bytes| scan(bytes, most, answers));
+        self.reader.scan(|bytes| scan(Level::new(), bytes, most, answers));
         self.taken += (answers.len() - before) as u64;
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::Contest;
+use super::{Contest, LEVELS, Scan};
 use crate::harness::Choices;
 use crate::library::{Presentation, Problem};
 
@@ -59,18 +59,7 @@ impl<I: Debug + Send, O: Debug + PartialEq> Contest<I, O> {
             problem = problem.solver(name, solve);
         }
         if let Some(scan) = self.scan {
-            problem = problem.solver("scan", move |input| {
-                let case = (self.write_case)(input);
-                // Windows line ends take other paths, and so does a case that is far from the end.
-                let other = case.replace('\n', "\r\n") + &" ".repeat(FOLLOWING_BYTES);
-                let [answer, other] = [case, other].map(|text| {
-                    let mut answers = Vec::new();
-                    scan(text.as_bytes(), 1, &mut answers);
-                    answers.pop().expect("the fast path takes a cleanly written case")
-                });
-                assert_eq!(answer, other, "the line ends or what follows have changed the answer");
-                answer
-            });
+            problem = problem.solver("scan", move |input| scanned(scan, &(self.write_case)(input)));
         }
         for &(name, holds) in self.laws {
             problem = problem.law(name, holds);
@@ -98,4 +87,23 @@ impl<I: Debug + Send, O: Debug + PartialEq> Contest<I, O> {
                 }),
             })
     }
+}
+
+/// The fast path's answer to a case, which must be the same on each of its ways there.
+fn scanned<O: Debug + PartialEq>(scan: Scan<O>, case: &str) -> O {
+    // Windows line ends take other paths, and so does a case that is far from the end.
+    let other = case.replace('\n', "\r\n") + &" ".repeat(FOLLOWING_BYTES);
+    let mut answers = Vec::with_capacity(2 * LEVELS.len());
+    for &level in &*LEVELS {
+        for text in [case, &other] {
+            let taken = scan(level, text.as_bytes(), 1, &mut answers).bytes;
+            assert!(taken > 0, "the fast path takes a cleanly written case");
+            assert_eq!(
+                answers.first(),
+                answers.last(),
+                "the line ends, what follows or the use of {level:?} has changed the answer"
+            );
+        }
+    }
+    answers.swap_remove(0)
 }

@@ -183,15 +183,12 @@ impl Heading {
     /// The next eight strides, and the letters after them.
     #[inline(always)]
     fn split_block<S: Simd>(self, simd: S, letters: &[u8]) -> Option<(u8x64<S>, &[u8])> {
-        // Casting a vector to wider lanes gives the bytes the machine's own order.
-        if cfg!(target_endian = "big") {
-            return None;
-        }
         let block = match self {
             Self::Left => u8x64::load_array_ref(simd, letters.last_chunk()?).reverse(),
             Self::Right => u8x64::load_array_ref(simd, letters.first_chunk()?),
         };
-        Some((block, self.skip(letters, block.len())))
+        // Casting a vector to wider lanes gives the bytes the machine's own order.
+        cfg!(target_endian = "little").then_some((block, self.skip(letters, block.len())))
     }
 }
 

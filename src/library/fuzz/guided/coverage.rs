@@ -130,8 +130,8 @@ impl Sensor for Coverage {
 
     fn missed_cases(&mut self) -> Vec<Recipe> {
         let has_missed = !self.recipes.is_empty() && self.counters.warm_up();
-        if has_missed {
-            // That code was reached, even if no case runs it again.
+        if has_missed && !self.is_engine_instrumented {
+            // That code was reached, even if no case runs it again. The engine's work does not count.
             self.drain(&mut Vec::new());
         }
         let mut numbers = self.recipes.drain(..);
