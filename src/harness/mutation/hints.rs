@@ -3,6 +3,7 @@
 
 use fastrand::Rng;
 
+use super::bit_set::BitSet;
 use super::spelling::Spelling;
 use super::{resized, with_value};
 use crate::harness::source::Spliced;
@@ -23,7 +24,7 @@ pub(crate) enum Comparison {
 pub(crate) enum Hint {
     Value { place: usize, value: i128 },
     Length { list: usize, len: usize },
-    Respelt(Spliced),
+    Rewritten(Spliced),
 }
 
 impl Hint {
@@ -31,7 +32,7 @@ impl Hint {
         match self {
             Self::Value { place, value } => with_value(parent, place, value),
             Self::Length { list, len } => resized(parent, &parent.lists[list], len, rng),
-            Self::Respelt(tape) => Some(tape),
+            Self::Rewritten(tape) => Some(tape),
         }
     }
 }
@@ -43,11 +44,12 @@ pub(crate) fn hints(
     room: usize,
     rng: &mut Rng,
 ) -> Vec<Hint> {
-    let texts =
-        Vec::from_iter(record.lists.iter().take(64).filter_map(|list| Spelling::of(record, list)));
+    let lists = record.lists.iter().take(64);
+    let texts = Vec::from_iter(lists.clone().filter_map(|list| Spelling::of(record, list)));
+    let sets = Vec::from_iter(lists.flat_map(|list| BitSet::all_of(record, list)));
     let most = MOST_HINTS.min(64 + 200_000 / (1 + record.drawn));
     rng.shuffle(&mut comparisons);
-    let mut finder = Finder { record, texts, room, rng, hints: Vec::new() };
+    let mut finder = Finder { record, texts, sets, room, rng, hints: Vec::new() };
     while let Some(comparison) = comparisons.pop().filter(|_| finder.hints.len() < most) {
         match comparison {
             Comparison::Numbers { operands: [one, other], bytes } => {
@@ -68,6 +70,7 @@ pub(crate) fn hints(
 struct Finder<'a> {
     record: &'a Record,
     texts: Vec<Spelling<'a>>,
+    sets: Vec<BitSet<'a>>,
     room: usize,
     rng: &'a mut Rng,
     hints: Vec<Hint>,
@@ -85,6 +88,11 @@ impl Finder<'_> {
             let value = Some(signed(to, bytes)).filter(fits).unwrap_or(to.into());
             // The comparison may have been `<` or `>`.
             [0, 1, -1].into_iter().for_each(|step| self.set(place, value + step));
+        }
+        // Chance soon finds a set within one byte, and most such operands are counts.
+        if from.max(to) > u8::MAX.into() {
+            let tapes = self.sets.iter().filter_map(|set| set.replaced(from, to));
+            self.hints.extend(tapes.take(PLACES).map(Hint::Rewritten));
         }
         let (width, mut is_spelt) = (usize::from(bytes), false);
         if width > 1 {
@@ -147,7 +155,7 @@ impl Finder<'_> {
         let found = self.texts.iter().flat_map(|text| text.find(from).map(move |at| (text, at)));
         let found = self.rng.choose_multiple(found, PLACES - 1);
         let tapes = found.iter().filter_map(|&(text, at)| text.replaced(at..at + from.len(), to));
-        self.hints.extend(tapes.map(Hint::Respelt));
+        self.hints.extend(tapes.map(Hint::Rewritten));
         !found.is_empty()
     }
 }
@@ -164,6 +172,27 @@ mod tests {
     use super::*;
     use crate::harness::source::Seed;
     use crate::harness::{Choices, Recipe};
+
+    #[test]
+    fn a_compared_word_is_made_of_the_items_of_one_kind() {
+        let generate = |choices: &mut Choices<'_>| {
+            let mut lowest = 0;
+            choices.counted_vec(..=64, |choices, later| {
+                lowest = 1 + choices.int(lowest..64 - later);
+                (lowest - 1, choices.bool())
+            })
+        };
+        let tape = [4, 3, 0, 9, 1, 20, 0, 40, 1].map(Choice::bare);
+        let (mut choices, rng) = (Choices::replay(&tape).for_corpus(), &mut Rng::with_seed(0));
+        generate(&mut choices);
+        let operands = [1 << 9 | 1 << 40, 1 << 1 | 1 << 20 | 1 << 40 | 1 << 63];
+        let record = choices.into_record();
+        let hints = hints(&record, vec![Comparison::Numbers { operands, bytes: 8 }], 9, rng);
+        let [Hint::Rewritten(tape)] = &hints[..] else { panic!("{} hints", hints.len()) };
+        let mutant = Recipe::Mutant(Arc::new(tape.clone()), Seed::new(0));
+        let expected = [(1, true), (3, false), (20, true), (40, true), (63, true)];
+        assert_eq!(generate(&mut mutant.choices()), expected);
+    }
 
     #[test]
     fn a_compared_word_is_spelt_in_each_kind_of_text() {

@@ -1,6 +1,8 @@
 //! Random edits of a tape. Most of them are the shrinker's own, in both directions.
 
 #[cfg(any(crosscheck_fuzz, test))]
+mod bit_set;
+#[cfg(any(crosscheck_fuzz, test))]
 mod hints;
 mod spelling;
 
