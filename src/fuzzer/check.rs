@@ -99,7 +99,7 @@ impl<'a> CheckState<'a> {
                 "the search was cut short, after {cases} without a failure"
             ))),
             None if report.fault.is_some() => report,
-            None if searched.is_mostly_skipped => {
+            None if searched.is_mostly_skipped() => {
                 report.with_fault(Fault::new(Report::MOSTLY_SKIPPED))
             }
             None => {
@@ -159,6 +159,16 @@ mod tests {
     fn only_a_check_whose_cases_are_all_fast_is_suspected_early() {
         let seconds = [0, 50, 1_000, 4_000].map(|it| suspect_time_after(Duration::from_millis(it)));
         assert_eq!(seconds, [5, 10, 30, 40].map(Duration::from_secs));
+    }
+
+    #[test]
+    fn the_share_that_was_skipped_is_that_of_all_slices() {
+        let slice =
+            |first_skipped| SliceResult { first_cases: 200, first_skipped, ..Default::default() };
+        let mut searched = slice(101);
+        assert!(searched.is_mostly_skipped());
+        searched.add(slice(90));
+        assert!(!searched.is_mostly_skipped());
     }
 
     #[test]

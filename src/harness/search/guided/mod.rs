@@ -59,7 +59,7 @@ pub(crate) struct Guided<'a, S> {
     /// When the last case ended, and how long the slowest took.
     pub now: Instant,
     pub slowest: Duration,
-    first: FirstCases,
+    pub first: FirstCases,
     turn: Option<Turn>,
     /// The record of the last case, if it kept one, and how much work that case was.
     latest: Option<Record>,
@@ -69,11 +69,12 @@ pub(crate) struct Guided<'a, S> {
     repeats: Vec<Recipe>,
 }
 
+/// The random cases that a search starts with.
 #[derive(Default)]
-struct FirstCases {
+pub(crate) struct FirstCases {
     tried: u64,
-    cases: u64,
-    skipped: u64,
+    pub cases: u64,
+    pub skipped: u64,
 }
 
 /// The entry that is being mutated.
@@ -162,10 +163,6 @@ impl<'a, S: Sensor> Guided<'a, S> {
         self.random.count_mutant(self.work);
         self.turn.iter_mut().for_each(|turn| turn.work_left -= self.work as i64);
         run
-    }
-
-    pub fn is_mostly_skipped(&self) -> bool {
-        self.first.cases >= FIRST_RANDOM_CASES / 2 && self.first.skipped > self.first.cases / 2
     }
 
     /// Call this last, so that the corpus has an entry for all the code that was run.

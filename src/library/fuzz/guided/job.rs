@@ -164,7 +164,8 @@ impl TestProcess<'_> {
         guided.tally.cases += u64::from(ending.is_err());
         self.reply(&Reply::Searched(SliceResult {
             best: guided.best.as_ref().map(|(score, _)| *score).zip(self.best(&guided)),
-            is_mostly_skipped: guided.is_mostly_skipped(),
+            first_cases: guided.first.cases,
+            first_skipped: guided.first.skipped,
             reached: guided.sensor.reached(),
             tally: guided.tally,
             replayed: saved.replayed,

@@ -90,8 +90,9 @@ pub(crate) struct CheckInfo {
 pub(crate) struct SliceResult {
     pub tally: Tally,
     pub replayed: u64,
-    /// Whether the reference skipped most of the first random cases. Mutants may drift beyond it.
-    pub is_mostly_skipped: bool,
+    /// How many random cases came first, and how many of those the reference skipped.
+    pub first_cases: u64,
+    pub first_skipped: u64,
     /// The highest score, and the report's words for it.
     pub best: Option<(f64, String)>,
     /// The counters that any case has raised.
@@ -100,10 +101,16 @@ pub(crate) struct SliceResult {
 }
 
 impl SliceResult {
+    /// Only random cases count, since mutants may drift beyond the reference. A few show nothing.
+    pub fn is_mostly_skipped(&self) -> bool {
+        self.first_cases >= 100 && self.first_skipped > self.first_cases / 2
+    }
+
     pub fn add(&mut self, other: Self) {
         self.tally.add(&other.tally);
         self.replayed = other.replayed;
-        self.is_mostly_skipped |= other.is_mostly_skipped;
+        self.first_cases += other.first_cases;
+        self.first_skipped += other.first_skipped;
         self.best = self
             .best
             .take()
@@ -133,7 +140,7 @@ wire! {
     struct Slice { seed, milliseconds, tested, is_engine_instrumented, may_delete, import }
     struct Tested { counters, code }
     struct CheckInfo { test, id, required, case_milliseconds, corpus }
-    struct SliceResult { tally, replayed, is_mostly_skipped, best, reached, warnings }
+    struct SliceResult { tally, replayed, first_cases, first_skipped, best, reached, warnings }
     struct Ending { counterexample, fault, file, is_isolated, warnings }
 }
 
