@@ -29,6 +29,8 @@ pub(super) struct CheckState<'a> {
     /// Of the cases that have finished.
     pub slowest: Duration,
     pub slices: u32,
+    /// Whether it gets another slice, however late it is.
+    pub is_owed_a_slice: bool,
     pub time: Duration,
     /// The time that it has been given since it last found anything new.
     pub time_without_gain: Duration,
@@ -59,6 +61,7 @@ impl<'a> CheckState<'a> {
             is_slow,
             slowest,
             slices,
+            is_owed_a_slice: true,
             time,
             time_without_gain,
             blocks,

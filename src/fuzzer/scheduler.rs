@@ -47,8 +47,16 @@ struct Running {
 }
 
 enum Loss {
-    Hung,
+    /// With whether a case of its check had been slow before.
+    Hung(bool),
     Died(ExitStatus),
+}
+
+/// A case that has ended its process or hung.
+struct Lost {
+    check: usize,
+    recipe: Option<Vec<i128>>,
+    loss: Loss,
 }
 
 pub(super) struct Scheduler<'a> {
@@ -56,6 +64,8 @@ pub(super) struct Scheduler<'a> {
     scratch: &'a Path,
     pub checks: Vec<CheckState<'a>>,
     running: Vec<Running>,
+    /// Those whose checks have another failure in hand, which may yet come to nothing.
+    waiting: Vec<Lost>,
     seeds: Rng,
     pub started: Instant,
     /// Whether a process has ended without adding its counts of lines.
@@ -79,6 +89,7 @@ impl<'a> Scheduler<'a> {
             scratch,
             checks,
             running: Vec::new(),
+            waiting: Vec::new(),
             seeds,
             started,
             has_lost_counts: false,
@@ -103,12 +114,11 @@ impl<'a> Scheduler<'a> {
                 0 | 1 => left,
                 count => (time / (SLICES * count)).saturating_mul(jobs as u32).min(LONGEST_SLICE),
             };
-            // Each gets one slice, however late it is.
-            let due = open.filter(|(_, it)| left >= SHORTEST_SLICE || it.slices == 0);
+            let due = open.filter(|(_, it)| left >= SHORTEST_SLICE || it.is_owed_a_slice);
             let cost = |it: &CheckState<'_>| {
                 it.time_without_gain.saturating_mul(GAIN_WEIGHT).saturating_add(it.time)
             };
-            let Some((index, _)) = due.min_by_key(|(_, it)| (it.slices > 0, cost(it))) else {
+            let Some((index, _)) = due.min_by_key(|(_, it)| (!it.is_owed_a_slice, cost(it))) else {
                 break;
             };
             let (check, slice) = (&mut self.checks[index], slice.min(left).max(SHORTEST_SLICE));
@@ -129,6 +139,7 @@ impl<'a> Scheduler<'a> {
             };
             (check.slices, check.time_without_gain) =
                 (check.slices + 1, check.time_without_gain.saturating_add(slice));
+            check.is_owed_a_slice = false;
             let job = Job::Search(check.info.id.clone(), search);
             self.start(index, &job, None)?;
         }
@@ -167,7 +178,10 @@ impl<'a> Scheduler<'a> {
         let limit = if begun > 0 { case_time } else { TEST_TIME.max(case_time.saturating_mul(8)) };
         match status {
             Some(status) => self.finish(running, Loss::Died(status)),
-            None if TICK * running.begun.1 > limit => self.finish(running, Loss::Hung),
+            None if TICK * running.begun.1 > limit => {
+                let loss = Loss::Hung(check.is_slow);
+                self.finish(running, loss)
+            }
             None => {
                 self.running.push(running);
                 Ok(())
@@ -206,26 +220,46 @@ impl<'a> Scheduler<'a> {
                     format!("the test's process ended ({status}), and no one input does that");
                 Some(Ending { fault: Some(Fault::new(why)), ..Ending::default() })
             }
-            (None, Some(Loss::Hung)) if check.is_slow => {
+            (None, Some(Loss::Hung(true))) => {
                 let why =
                     "a case hung, but not when it was run alone. It may depend on earlier cases";
                 Some(Ending { fault: Some(Fault::new(why)), ..Ending::default() })
             }
-            (None, Some(Loss::Hung)) => {
-                check.is_slow = true;
-                check.found_after.take_if(|_| check.ending.is_none());
-                return Ok(());
-            }
-            // Another process may have a failure of this check in hand.
-            (None, None) if is_done || (check.is_over() && !has_failed) => return Ok(()),
+            (None, Some(Loss::Hung(false))) => return self.resume(index),
+            (None, None) if is_done => return Ok(()),
             (None, None) => None,
         };
+        let is_first = !check.is_over() || has_failed;
         check.found_after.get_or_insert(self.started.elapsed());
         let Some(ending) = ending else {
-            let job = Job::Conclude(check.info.id.clone(), process.recipe()?);
-            return self.start(index, &job, Some(loss));
+            let lost = Lost { check: index, recipe: process.recipe()?, loss };
+            if is_first {
+                return self.conclude(lost);
+            }
+            self.waiting.push(lost);
+            return Ok(());
         };
         check.end(ending);
+        Ok(())
+    }
+
+    fn conclude(&mut self, Lost { check, recipe, loss }: Lost) -> io::Result<()> {
+        self.start(check, &Job::Conclude(self.checks[check].info.id.clone(), recipe), Some(loss))
+    }
+
+    /// Goes on with a check, after a case that seemed to hang has passed alone.
+    fn resume(&mut self, index: usize) -> io::Result<()> {
+        let check = &mut self.checks[index];
+        check.is_slow = true;
+        if check.ending.is_some() {
+            return Ok(());
+        }
+        if let Some(at) = self.waiting.iter().position(|lost| lost.check == index) {
+            let lost = self.waiting.remove(at);
+            return self.conclude(lost);
+        }
+        // The labels and the blocks of the lost slice have gone with its process.
+        (check.found_after, check.is_owed_a_slice) = (None, true);
         Ok(())
     }
 

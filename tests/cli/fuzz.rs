@@ -144,6 +144,15 @@ fn cases_that_the_reference_declines_end_no_search_and_fail_no_test() {
 
 #[test]
 #[ignore = "builds a workspace twice; .ci/run runs it"]
+fn a_hang_is_not_lost_while_a_slow_case_is_looked_into() {
+    forget("hangs_while");
+    let (scratch, mut command) = (Scratch::new(), fuzz("hangs_while --time 1s --jobs 2"));
+    let printed = finish(command.env("TURNS", scratch.path("")), 1);
+    assert_mentions(&printed, &["time limit exceeded"]);
+}
+
+#[test]
+#[ignore = "builds a workspace twice; .ci/run runs it"]
 fn the_users_flags_and_wrapper_apply_and_a_mistake_is_named() {
     let scratch = Scratch::new().with_script("wrapper", r#"echo "$@" >>"$0.log"; exec "$@""#);
     let broken = finish(fuzz("--features broken").env("RUSTC_WRAPPER", scratch.path("wrapper")), 2);

@@ -3,7 +3,7 @@
 use super::with_items;
 use crate::harness::source::Spliced;
 use crate::harness::tape::edit;
-use crate::harness::{Choice, List, Record, Site};
+use crate::harness::{Choice, Record, Site};
 
 /// A longer list is likely to have every member.
 const MOST_ITEMS: usize = 128;
@@ -13,7 +13,9 @@ const DRAWS_TRIED: usize = 4;
 /// The values that the items of a list have drawn at one site.
 pub(super) struct BitSet<'a> {
     record: &'a Record,
-    list: &'a List,
+    /// Its index in the record.
+    pub list: usize,
+    pub site: Site,
     /// The draws of each item, and which of those is its member.
     items: Vec<(&'a [Choice], usize)>,
     members: u64,
@@ -22,15 +24,17 @@ pub(super) struct BitSet<'a> {
 }
 
 impl<'a> BitSet<'a> {
-    pub fn all_of(record: &'a Record, list: &'a List) -> impl Iterator<Item = Self> {
-        let first = list.columns[0].first().filter(|_| list.len <= MOST_ITEMS);
+    pub fn all_of(record: &'a Record, list: usize) -> impl Iterator<Item = Self> {
+        let items = &record.lists[list].columns[0];
+        let first = items.first().filter(|_| items.len() <= MOST_ITEMS);
         let draws = first.into_iter().flat_map(|item| &record.choices[item.clone()]);
         draws.take(DRAWS_TRIED).filter_map(move |draw| Self::at(record, list, draw.site))
     }
 
-    fn at(record: &'a Record, list: &'a List, site: Site) -> Option<Self> {
-        let mut set = Self { record, list, items: Vec::new(), members: 0, possible: 0 };
-        for draws in list.columns[0].iter().map(|item| &record.choices[item.clone()]) {
+    pub fn at(record: &'a Record, list: usize, site: Site) -> Option<Self> {
+        let mut set = Self { record, list, site, items: Vec::new(), members: 0, possible: 0 };
+        for draws in record.lists[list].columns[0].iter().map(|item| &record.choices[item.clone()])
+        {
             let place =
                 draws.iter().position(|it| it.site == site && it.low >= 0 && it.high < 64)?;
             set.members |= 1 << draws[place].value;
@@ -40,12 +44,13 @@ impl<'a> BitSet<'a> {
         Some(set)
     }
 
-    /// The tape with the members `to` in place of the members `from`, if it has those. They may be the
-    /// items of one kind, so each new item is a copy of one of them.
+    pub fn can_replace(&self, from: u64, to: u64) -> bool {
+        from != 0 && from & !self.members == 0 && to & !self.possible == 0
+    }
+
+    /// The tape with the members `to` in place of the members `from`. Those may be the items of one
+    /// kind, so each new item is a copy of one of them.
     pub fn replaced(&self, from: u64, to: u64) -> Option<Spliced> {
-        if from == 0 || from & !self.members != 0 || to & !self.possible != 0 {
-            return None;
-        }
         let member = |&(draws, place): &(&[Choice], usize)| draws[place].value;
         let among = |bits: u64| self.items.iter().filter(move |item| bits >> member(item) & 1 == 1);
         let added = (0..64).filter(|bit| (to & !from) >> bit & 1 == 1).zip(among(from).cycle());
@@ -58,6 +63,6 @@ impl<'a> BitSet<'a> {
         for &(value, &(draws, place)) in &items {
             tape.extend(edit::set(draws, [(place, value)]));
         }
-        with_items(self.record, self.list, items.len(), &tape)
+        with_items(self.record, &self.record.lists[self.list], items.len(), &tape)
     }
 }

@@ -7,7 +7,7 @@ use super::bit_set::BitSet;
 use super::spelling::Spelling;
 use super::{resized, with_value};
 use crate::harness::source::Spliced;
-use crate::harness::{Choice, Record};
+use crate::harness::{Choice, Record, Site};
 
 const MOST_HINTS: usize = 512;
 /// How many places are tried for one operand.
@@ -24,7 +24,8 @@ pub(crate) enum Comparison {
 pub(crate) enum Hint {
     Value { place: usize, value: i128 },
     Length { list: usize, len: usize },
-    Rewritten(Spliced),
+    Members { list: usize, site: Site, from: u64, to: u64 },
+    Respelt(Spliced),
 }
 
 impl Hint {
@@ -32,7 +33,10 @@ impl Hint {
         match self {
             Self::Value { place, value } => with_value(parent, place, value),
             Self::Length { list, len } => resized(parent, &parent.lists[list], len, rng),
-            Self::Rewritten(tape) => Some(tape),
+            Self::Members { list, site, from, to } => {
+                BitSet::at(parent, list, site)?.replaced(from, to)
+            }
+            Self::Respelt(tape) => Some(tape),
         }
     }
 }
@@ -46,7 +50,7 @@ pub(crate) fn hints(
 ) -> Vec<Hint> {
     let lists = record.lists.iter().take(64);
     let texts = Vec::from_iter(lists.clone().filter_map(|list| Spelling::of(record, list)));
-    let sets = Vec::from_iter(lists.flat_map(|list| BitSet::all_of(record, list)));
+    let sets = Vec::from_iter((0..lists.len()).flat_map(|list| BitSet::all_of(record, list)));
     let most = MOST_HINTS.min(64 + 200_000 / (1 + record.drawn));
     rng.shuffle(&mut comparisons);
     let mut finder = Finder { record, texts, sets, room, rng, hints: Vec::new() };
@@ -91,8 +95,13 @@ impl Finder<'_> {
         }
         // Chance soon finds a set within one byte, and most such operands are counts.
         if from.max(to) > u8::MAX.into() {
-            let tapes = self.sets.iter().filter_map(|set| set.replaced(from, to));
-            self.hints.extend(tapes.take(PLACES).map(Hint::Rewritten));
+            let sets = self.sets.iter().filter(|set| set.can_replace(from, to)).take(PLACES);
+            self.hints.extend(sets.map(|&BitSet { list, site, .. }| Hint::Members {
+                list,
+                site,
+                from,
+                to,
+            }));
         }
         let (width, mut is_spelt) = (usize::from(bytes), false);
         if width > 1 {
@@ -155,7 +164,7 @@ impl Finder<'_> {
         let found = self.texts.iter().flat_map(|text| text.find(from).map(move |at| (text, at)));
         let found = self.rng.choose_multiple(found, PLACES - 1);
         let tapes = found.iter().filter_map(|&(text, at)| text.replaced(at..at + from.len(), to));
-        self.hints.extend(tapes.map(Hint::Rewritten));
+        self.hints.extend(tapes.map(Hint::Respelt));
         !found.is_empty()
     }
 }
@@ -187,9 +196,9 @@ mod tests {
         generate(&mut choices);
         let operands = [1 << 9 | 1 << 40, 1 << 1 | 1 << 20 | 1 << 40 | 1 << 63];
         let record = choices.into_record();
-        let hints = hints(&record, vec![Comparison::Numbers { operands, bytes: 8 }], 9, rng);
-        let [Hint::Rewritten(tape)] = &hints[..] else { panic!("{} hints", hints.len()) };
-        let mutant = Recipe::Mutant(Arc::new(tape.clone()), Seed::new(0));
+        let hint =
+            hints(&record, vec![Comparison::Numbers { operands, bytes: 8 }], 9, rng).remove(0);
+        let mutant = Recipe::Mutant(Arc::new(hint.apply(&record, rng).unwrap()), Seed::new(0));
         let expected = [(1, true), (3, false), (20, true), (40, true), (63, true)];
         assert_eq!(generate(&mut mutant.choices()), expected);
     }

@@ -2,11 +2,15 @@
 //! on from those by mutating their tapes.
 
 use std::rc::Rc;
+use std::time::Duration;
 
 use fastrand::Rng;
 
 use crate::harness::Record;
 use crate::harness::source::ordinal_of;
+
+/// A slower case is not saved, since plain `cargo test` replays each, and without optimization.
+pub(crate) const QUICK: Duration = Duration::from_millis(50);
 
 /// Something that a case did, such as to take a branch, and how well.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -39,7 +43,7 @@ pub(crate) struct Entry {
     pub id: u32,
     pub record: Rc<Record>,
     /// How long its case took.
-    pub seconds: f64,
+    pub time: Duration,
     /// How often it has been chosen.
     pub turns: u32,
     /// How many of its next turns it misses, to make up for a long one.
@@ -65,27 +69,28 @@ pub(crate) struct Corpus {
 
 impl Corpus {
     #[inline]
-    pub fn gain(&self, features: &[Feature], draws: usize) -> Option<Gain> {
+    pub fn gain(&self, features: &[Feature], draws: usize, time: Duration) -> Option<Gain> {
+        let draws = length_of(draws, time);
         features.iter().filter_map(|&feature| self.gain_on(feature, draws)).max()
     }
 
     #[inline]
-    fn gain_on(&self, Feature { key, level }: Feature, draws: usize) -> Option<Gain> {
+    fn gain_on(&self, Feature { key, level }: Feature, draws: u32) -> Option<Gain> {
         let holder = self.holders.get(key as usize).copied().unwrap_or_default();
         match level {
             _ if holder.level == 0 => Some(Gain::New),
             _ if level > holder.level => Some(Gain::Higher),
             // A small saving is not worth changing the user's files for.
-            _ => (level == holder.level && 4 * draws < 3 * holder.draws as usize)
+            _ => (level == holder.level && 4 * u64::from(draws) < 3 * u64::from(holder.draws))
                 .then_some(Gain::Shorter),
         }
     }
 
     /// Gives the case each feature that it does best on, and drops the entries that are left with none.
     /// Returns its id.
-    pub fn add(&mut self, record: Rc<Record>, features: &[Feature], seconds: f64) -> u32 {
-        let (id, draws) = (self.held.len() as u32, record.drawn);
-        let is_further = self.gain(features, draws) > Some(Gain::Shorter);
+    pub fn add(&mut self, record: Rc<Record>, features: &[Feature], time: Duration) -> u32 {
+        let (id, draws) = (self.held.len() as u32, length_of(record.drawn, time));
+        let is_further = self.gain(features, record.drawn, time) > Some(Gain::Shorter);
         self.held.push(0);
         for &feature @ Feature { key, level } in features {
             if self.gain_on(feature, draws).is_none() {
@@ -97,12 +102,12 @@ impl Corpus {
             self.held[id as usize] += u32::from(level != Feature::SETTLED);
             *holder = Holder {
                 level,
-                draws: if level == Feature::SETTLED { 0 } else { draws as u32 },
+                draws: if level == Feature::SETTLED { 0 } else { draws },
                 entry: id,
             };
         }
         let place = if is_further { self.entries.len() } else { 0 };
-        self.entries.insert(place, Entry { id, record, seconds, turns: 0, misses: 0 });
+        self.entries.insert(place, Entry { id, record, time, turns: 0, misses: 0 });
         self.entries.retain(|entry| self.held[entry.id as usize] > 0);
         id
     }
@@ -127,9 +132,25 @@ impl Corpus {
     }
 }
 
+/// A case that is too slow to be saved gives way to any that is not.
+#[inline]
+fn length_of(draws: usize, time: Duration) -> u32 {
+    if time < QUICK { draws as u32 } else { u32::MAX }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_slow_case_is_never_the_shorter_one() {
+        let (mut corpus, features) = (Corpus::default(), [Feature { key: 1, level: 1 }]);
+        let record = |drawn| Rc::new(Record { drawn, ..Record::default() });
+        corpus.add(record(1), &features, QUICK);
+        assert_eq!(corpus.gain(&features, 9, Duration::ZERO), Some(Gain::Shorter));
+        corpus.add(record(9), &features, Duration::ZERO);
+        assert_eq!(corpus.gain(&features, 1, QUICK), None);
+    }
 
     #[test]
     fn an_entry_stays_for_as_long_as_it_is_the_best_at_something() {
@@ -137,8 +158,8 @@ mod tests {
         let mut add = |drawn, features: &[(u32, u64)]| {
             let features =
                 Vec::from_iter(features.iter().map(|&(key, level)| Feature { key, level }));
-            let gain = corpus.gain(&features, drawn);
-            corpus.add(Record { drawn, ..Record::default() }.into(), &features, 0.0);
+            let gain = corpus.gain(&features, drawn, Duration::ZERO);
+            corpus.add(Record { drawn, ..Record::default() }.into(), &features, Duration::ZERO);
             (gain, Vec::from_iter(corpus.entries.iter().map(|entry| entry.id)))
         };
         assert_eq!(add(9, &[(1, 1), (2, 5)]), (Some(Gain::New), vec![0]));

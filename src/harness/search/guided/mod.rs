@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use self::corpus::{Corpus, Feature, Gain};
+use self::corpus::{Corpus, Feature, Gain, QUICK};
 use self::sensor::{Scan, Sensor};
 use super::{RandomShare, work_of};
 use crate::harness::mutation::{self, Hint};
@@ -27,8 +27,9 @@ const TURN: i64 = 4_000;
 const LONGEST_TURN: Duration = Duration::from_millis(10);
 /// After its first turn, an entry has its comparisons logged in one of this many.
 const LOGGING_ODDS: u32 = 16;
-/// One mutant in this many is recorded. Any other runs again if it is to be kept.
-const RECORDING_ODDS: u8 = 4;
+/// Some features are two edits away, so one case in this many is the parent of the next. Other mutants
+/// are not even recorded, and run again if they are to be kept.
+const CHAINING_ODDS: u8 = 4;
 /// An input may grow as far as it would stay within this, were its time cubic in its size.
 const MOST_SECONDS: f64 = 0.25;
 
@@ -65,8 +66,24 @@ pub(crate) struct Guided<'a, S> {
     latest: Option<Record>,
     work: usize,
     features: Vec<Feature>,
-    /// The cases that are to run again, since one of them has run new code.
-    repeats: Vec<Recipe>,
+    /// The cases that are to run again, the next one last.
+    repeats: Vec<Repeat>,
+    was_slow: bool,
+}
+
+/// A case that has gained something but was not recorded, or that may have run new code.
+struct Repeat {
+    recipe: Recipe,
+    /// What it has been seen to do. A comparison comes nearer than ever only once.
+    features: Vec<Feature>,
+}
+
+/// What is noted about a case, beyond its features.
+#[derive(Clone, Copy, PartialEq)]
+enum Noting {
+    Nothing,
+    Record,
+    Comparisons,
 }
 
 /// The random cases that a search starts with.
@@ -109,14 +126,16 @@ impl<'a, S: Sensor> Guided<'a, S> {
             work: 0,
             features,
             repeats: Vec::new(),
+            was_slow: false,
         }
     }
 
     /// Runs the next case.
     #[inline]
     pub fn step(&mut self) -> Result<Run, Box<Suspect>> {
-        if let Some(recipe) = self.repeats.pop() {
-            return self.run_case(&recipe, Scan::Known, false);
+        if let Some(Repeat { recipe, features }) = self.repeats.pop() {
+            self.features = features;
+            return self.run_case(&recipe, Scan::Known, Noting::Record);
         }
         let is_starting = self.first.tried < FIRST_RANDOM_CASES;
         if self.random.is_due() || is_starting || self.corpus.entries.is_empty() {
@@ -124,7 +143,7 @@ impl<'a, S: Sensor> Guided<'a, S> {
             let before = (self.tally.cases, self.tally.skipped);
             let run = match is_starting || self.corpus.entries.is_empty() {
                 true => self.run(&Recipe::Random(seed)),
-                false => self.run_case(&Recipe::Random(seed), Scan::Known, false),
+                false => self.run_case(&Recipe::Random(seed), Scan::Known, Noting::Record),
             };
             if is_starting {
                 self.first.tried += 1;
@@ -134,6 +153,7 @@ impl<'a, S: Sensor> Guided<'a, S> {
                 self.random.count_random(self.work);
             }
             self.random.took(self.now - began, self.latest.as_ref());
+            self.latest.take_if(|_| self.rng.u8(..CHAINING_ODDS) > 0);
             return run;
         }
         let Some(turn) = self
@@ -158,8 +178,8 @@ impl<'a, S: Sensor> Guided<'a, S> {
             }
         };
         let recipe = tape.map(|tape| Recipe::Mutant(Arc::new(tape), Seed::new(rng.u64(..))));
-        let run =
-            recipe.map_or(Ok(Run::NoCase), |recipe| self.run_case(&recipe, Scan::Known, false));
+        let noting = if rng.u8(..CHAINING_ODDS) == 0 { Noting::Record } else { Noting::Nothing };
+        let run = recipe.map_or(Ok(Run::NoCase), |it| self.run_case(&it, Scan::Known, noting));
         self.random.count_mutant(self.work);
         self.turn.iter_mut().for_each(|turn| turn.work_left -= self.work as i64);
         run
@@ -168,6 +188,10 @@ impl<'a, S: Sensor> Guided<'a, S> {
     /// Call this last, so that the corpus has an entry for all the code that was run.
     pub fn finish(&mut self) -> Result<(), Box<Suspect>> {
         self.catch_up();
+        // It would not be saved, and could keep the user waiting.
+        if self.was_slow {
+            self.repeats.clear();
+        }
         (0..self.repeats.len()).try_for_each(|_| self.step().map(drop))
     }
 
@@ -177,7 +201,7 @@ impl<'a, S: Sensor> Guided<'a, S> {
             if let Recipe::Random(seed) = &mut recipe {
                 seed.literals = self.literals;
             }
-            self.repeats.push(recipe);
+            self.repeats.push(Repeat { recipe, features: Vec::new() });
         }
     }
 
@@ -194,12 +218,16 @@ impl<'a, S: Sensor> Guided<'a, S> {
         let chosen = self.corpus.choose(&mut self.rng);
         let entry = &self.corpus.entries[chosen];
         let (id, parent, is_first) = (entry.id, Rc::clone(&entry.record), entry.turns == 1);
-        let growth = (MOST_SECONDS / entry.seconds.max(1e-6)).cbrt();
+        let growth = (MOST_SECONDS / entry.time.as_secs_f64().max(1e-6)).cbrt();
         let room = (parent.size.items.max(4) as f64 * growth) as usize;
         let (mut run, mut hints) = (Run::NoCase, Vec::new());
         if is_first || self.rng.u32(..LOGGING_ODDS) == 0 {
             let tape = Arc::new(Spliced::whole(parent.choices.clone()));
-            run = self.run_case(&Recipe::Mutant(tape, Seed::new(0)), Scan::Known, true)?;
+            run = self.run_case(
+                &Recipe::Mutant(tape, Seed::new(0)),
+                Scan::Known,
+                Noting::Comparisons,
+            )?;
             hints = mutation::hints(&parent, self.sensor.comparisons(), room, &mut self.rng);
         }
         self.latest = None;
@@ -211,18 +239,20 @@ impl<'a, S: Sensor> Guided<'a, S> {
     /// Runs one case, and keeps it if it gains anything.
     pub fn run(&mut self, recipe: &Recipe) -> Result<Run, Box<Suspect>> {
         self.catch_up();
-        self.run_case(recipe, Scan::Whole, false)
+        self.run_case(recipe, Scan::Whole, Noting::Record)
     }
 
     #[inline]
-    fn run_case(&mut self, recipe: &Recipe, scan: Scan, logs: bool) -> Result<Run, Box<Suspect>> {
+    fn run_case(
+        &mut self,
+        recipe: &Recipe,
+        scan: Scan,
+        noting: Noting,
+    ) -> Result<Run, Box<Suspect>> {
         let subject = &self.subject;
-        self.sensor.begin(recipe, logs);
+        self.sensor.begin(recipe, noting == Noting::Comparisons);
         let mut choices = recipe.choices();
-        // Some features are two edits away, so a few mutants keep a tape for the next to start from.
-        let is_recorded =
-            !matches!(recipe, Recipe::Mutant(..)) || self.rng.u8(..RECORDING_ODDS) == 0;
-        choices.prepare_for_corpus(is_recorded);
+        choices.prepare_for_corpus(noting != Noting::Nothing);
         let mut made = choices.run(|choices| subject.generator.generate(choices));
         let record = choices.record();
         made.iter_mut().for_each(|case| case.measure(record));
@@ -233,11 +263,10 @@ impl<'a, S: Sensor> Guided<'a, S> {
         let purpose = if is_thorough { Purpose::Search } else { Purpose::Fuzz(&fingerprint) };
         let judged = made
             .and_then(|case| Ok((subject.evaluate(&case, purpose).map_err(NoCase::Fault)?, case)));
-        self.features.clear();
         self.sensor.end(scan, &mut self.features);
         let began = std::mem::replace(&mut self.now, Instant::now());
         let time = self.now - began;
-        self.slowest = self.slowest.max(time);
+        (self.slowest, self.was_slow) = (self.slowest.max(time), time >= QUICK);
 
         let (outcome, case) = match judged {
             Ok((Outcome { failure: Some(failure), .. }, case)) => {
@@ -250,6 +279,7 @@ impl<'a, S: Sensor> Guided<'a, S> {
             Ok(passed) => passed,
             Err(why) => {
                 self.tally.rejected += u64::from(matches!(why, NoCase::Rejected));
+                self.features.clear();
                 return Ok(Run::NoCase);
             }
         };
@@ -260,23 +290,22 @@ impl<'a, S: Sensor> Guided<'a, S> {
                 self.best = Some((score, recipe.clone()));
             }
         }
-        let gain = self.corpus.gain(&self.features, record.drawn);
-        if is_recorded {
+        let gain = self.corpus.gain(&self.features, record.drawn, time);
+        if noting != Noting::Nothing {
             self.latest = Some(choices.into_record());
         }
-        Ok(gain.map_or(Run::Passed, |gain| Run::Gained(gain, self.keep(recipe, time))))
+        let run = gain.map_or(Run::Passed, |gain| self.keep(recipe, gain, time));
+        self.features.clear();
+        Ok(run)
     }
 
-    /// Adds the latest case to the corpus, and returns its id.
+    /// Adds the last case to the corpus, once it has a record.
     #[cold]
-    fn keep(&mut self, recipe: &Recipe, time: Duration) -> u32 {
-        let record = self.latest.clone().unwrap_or_else(|| {
-            self.sensor.begin(recipe, false);
-            let (_, record) = self.subject.generator.run(recipe.choices().for_corpus());
-            self.sensor.end(Scan::Known, &mut Vec::new());
-            self.now = Instant::now();
-            record
-        });
-        self.corpus.add(record.into(), &self.features, time.as_secs_f64())
+    fn keep(&mut self, recipe: &Recipe, gain: Gain, time: Duration) -> Run {
+        let Some(record) = self.latest.clone() else {
+            self.repeats.push(Repeat { recipe: recipe.clone(), features: self.features.clone() });
+            return Run::Passed;
+        };
+        Run::Gained(gain, self.corpus.add(record.into(), &self.features, time))
     }
 }

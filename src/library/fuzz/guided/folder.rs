@@ -7,12 +7,9 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io, process};
 
-use crate::harness::search::guided::corpus::Entry;
+use crate::harness::search::guided::corpus::{Entry, QUICK};
 use crate::library::fuzz::entry;
 use crate::library::testing::{corpus_files, stable_hash};
-
-/// A slower case is not kept, since plain `cargo test` replays each, and without optimization.
-const MOST_SECONDS: f64 = 0.05;
 
 pub(super) struct CorpusFolder<'a> {
     path: &'a Path,
@@ -21,11 +18,19 @@ pub(super) struct CorpusFolder<'a> {
     files: BTreeMap<u32, PathBuf>,
     /// Those that have been read or written.
     known: HashSet<PathBuf>,
+    /// The ids of the entries that were too slow to be written.
+    slow: HashSet<u32>,
 }
 
 impl<'a> CorpusFolder<'a> {
     pub fn new(path: &'a Path, may_delete: bool) -> Self {
-        Self { path, may_delete, files: BTreeMap::new(), known: HashSet::new() }
+        Self {
+            path,
+            may_delete,
+            files: BTreeMap::new(),
+            known: HashSet::new(),
+            slow: HashSet::new(),
+        }
     }
 
     /// The files that are new to this process, shortest first.
@@ -48,13 +53,14 @@ impl<'a> CorpusFolder<'a> {
         }
     }
 
-    /// Makes the folder hold these `entries`, and none that they have replaced.
+    /// Makes the folder hold these `entries`, and none that they have replaced. A slow one replaces no
+    /// file, since it gets none.
     pub fn keep(&mut self, entries: &[Entry]) -> io::Result<()> {
-        let (mut bytes, mut kept) = (Vec::new(), BTreeMap::new());
+        let (mut bytes, mut kept, slow) = (Vec::new(), BTreeMap::new(), self.slow.len());
         for entry in entries {
             if let Some(file) = self.files.get(&entry.id) {
                 kept.insert(entry.id, file.clone());
-            } else if entry.seconds < MOST_SECONDS {
+            } else if entry.time < QUICK {
                 entry::write(&entry.record.choices, &mut bytes);
                 let file = self.path.join(format!("{:016x}", stable_hash(&bytes)));
                 let partial = self.path.join(format!("{}.partial", process::id()));
@@ -62,11 +68,16 @@ impl<'a> CorpusFolder<'a> {
                 fs::write(&partial, &bytes).and_then(|()| fs::rename(&partial, &file))?;
                 self.known.insert(file.clone());
                 kept.insert(entry.id, file);
+            } else {
+                self.slow.insert(entry.id);
             }
         }
         let before = std::mem::replace(&mut self.files, kept);
         let kept = HashSet::<&PathBuf>::from_iter(self.files.values());
-        before.values().filter(|file| !kept.contains(file)).for_each(|file| self.discard(file));
+        before
+            .values()
+            .filter(|file| self.slow.len() == slow && !kept.contains(file))
+            .for_each(|file| self.discard(file));
         Ok(())
     }
 }

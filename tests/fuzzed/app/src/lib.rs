@@ -16,6 +16,7 @@ pub fn grade(score: u32) -> &'static str {
 mod tests {
     use std::fs::File;
     use std::hint::black_box;
+    use std::path::PathBuf;
     use std::time::Duration;
 
     use crosscheck::{Choices, Problem, property};
@@ -126,6 +127,26 @@ mod tests {
         };
         let problem = Problem::with_partial_reference("declines", |it| it.any(), reference);
         problem.solver("stalls", stall).example(|| 60_u8).test();
+    }
+
+    /// One process stalls. Just after, another hangs on an input that is hard to find again.
+    #[test]
+    fn hangs_while_another_stalls() {
+        let Some(folder) = std::env::var_os("TURNS").map(PathBuf::from) else {
+            return;
+        };
+        let is_first = |name: &str| File::create_new(folder.join(name)).is_ok();
+        property(|choices| {
+            let number = choices.int::<u64>(..).to_string();
+            if is_first("stalls") {
+                std::thread::sleep(Duration::MAX);
+            }
+            if number.len() > 18 && is_first("hangs") {
+                File::create(folder.join(&number)).unwrap();
+            }
+            while folder.join(&number).exists() {}
+        })
+        .test();
     }
 
     #[test]
