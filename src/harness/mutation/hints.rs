@@ -9,6 +9,10 @@ use super::{resized, with_value};
 use crate::harness::source::Spliced;
 use crate::harness::{Choice, Record, Site};
 
+/// A case's hints may take about so many draws to try, within these limits. More would starve the other
+/// mutations.
+const DRAWS: usize = 8_000;
+const FEWEST_HINTS: usize = 16;
 const MOST_HINTS: usize = 512;
 /// How many places are tried for one operand.
 const PLACES: usize = 3;
@@ -51,7 +55,7 @@ pub(crate) fn hints(
     let lists = record.lists.iter().take(64);
     let texts = Vec::from_iter(lists.clone().filter_map(|list| Spelling::of(record, list)));
     let sets = Vec::from_iter((0..lists.len()).flat_map(|list| BitSet::all_of(record, list)));
-    let most = MOST_HINTS.min(64 + 200_000 / (1 + record.drawn));
+    let most = MOST_HINTS.min(FEWEST_HINTS + DRAWS / (1 + record.drawn));
     rng.shuffle(&mut comparisons);
     let mut finder = Finder { record, texts, sets, room, rng, hints: Vec::new() };
     while let Some(comparison) = comparisons.pop().filter(|_| finder.hints.len() < most) {
