@@ -95,6 +95,8 @@ impl<'a> CheckState<'a> {
         (report.replayed, report.warnings) = (searched.replayed, searched.warnings.clone());
         (report.elapsed, report.interrupted) =
             (self.time.min(elapsed), options.interrupt.is_raised());
+        let stopped = "a case seemed to hang and was stopped, but passed when it was run alone";
+        report.warnings.extend(self.is_slow.then(|| stopped.to_owned()));
         let cases = count_of(report.cases, "case");
         let report = match self.ending.clone() {
             Some(ending) => self.failed(report, ending, options),

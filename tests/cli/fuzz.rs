@@ -132,8 +132,8 @@ fn the_corpus_outlasts_a_kill_and_guards_under_cargo_test() {
 fn cases_that_the_reference_declines_end_no_search_and_fail_no_test() {
     let scratch = Scratch::new();
     let mut command = fuzz("outlasts --time 1s --jobs 2");
-    assert_mentions(&finish(command.env("STALL", scratch.path("stalled")), 0), &["agreed"]);
-    assert!(scratch.path("stalled").exists());
+    let printed = finish(command.env("STALL", scratch.path("stalled")), 0);
+    assert_mentions(&printed, &["agreed", "passed when it was run alone"]);
 
     let corpus = "crosscheck-corpus/tests.outlasts_what_the_reference_declines-declines";
     for number in 0..100 {
