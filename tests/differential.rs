@@ -138,6 +138,7 @@ fn read_mangled_files<I: Debug + PartialEq, O: Answer>(game: Game<I, O>, solve: 
         let bytes = mangling::bytes(choices, &samples, "0 1 64 65 B C E F K A1-Q h8 -");
         reading::assert_reads_consistently(game, solve, &bytes);
     })
+    .named(format!("{} reader", game.name()))
     .test_with(&mangling::briefly(300));
 }
 

@@ -129,7 +129,9 @@ impl Sensor for Coverage {
     }
 
     fn missed_cases(&mut self) -> Vec<Recipe> {
-        let has_missed = !self.recipes.is_empty() && self.counters.warm_up();
+        // What the engine has run must be warm too, so that it is reset before the next case.
+        let is_due = !self.recipes.is_empty() || self.is_engine_instrumented;
+        let has_missed = is_due && self.counters.warm_up();
         if has_missed && !self.is_engine_instrumented {
             // That code was reached, even if no case runs it again. The engine's work does not count.
             self.drain(&mut Vec::new());
